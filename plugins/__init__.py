@@ -1,0 +1,1 @@
+"""The bundled plugins. They use the public API and the same hooks as anyone's."""

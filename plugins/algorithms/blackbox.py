@@ -1,0 +1,106 @@
+import math
+from typing import Any
+
+import numpy as np
+
+from tui_bandits import (
+    Algorithm,
+    Floats,
+    Mixed,
+    Now,
+    Player,
+    Record,
+    Seen,
+    hookimpl,
+    located,
+    param,
+    show,
+    shows,
+)
+
+
+class Blackbox(Algorithm):
+    """Any expert algorithm, turned into a bandit algorithm (HW3 1).
+
+    The expert proposes p̂, and it plays p = (1 − α)p̂ + α/K. The expert is fed the costs
+    c = (α/K)·ℓ̂, which lie in [0, 1]. The plain tuning has α = √(2K)·(ln K/T)^(1/4) and regret of order
+    T^(3/4). With a small-loss expert, α = (K ln K/T)^(1/3) gives order T^(2/3).
+    """
+
+    steps = "expert → mix → draw → estimate → scale → expert"
+    proof = "hw3.1"
+    feedback = ("bandit",)
+
+    tuning: str = param("small-loss", choices=("small-loss", "plain"), help="which α and expert to default to")
+    alpha: float = param(None, above=0, at_most=1, symbol="α", help="share of uniform exploration")
+    expert: Any = param(None, help='a full-feedback algorithm; "fixed" is hedge, "self-tuning" is self-tuning-hedge')
+
+    estimate: Floats = show("estimate", after=True, per_round=True)
+    estimate_sum: Floats = show("sum of est.", after=True, truth="loss_sum")
+    cost: Floats = show("cost c", after=True, per_round=True, help="what the expert is fed")
+    cost_sum: Floats = show("C", after=True, help="the sum of the arm's costs")
+    expert_cost: float = show("H", after=True, help="the sum of ⟨p̂, c⟩")
+
+    def start(self, arms: int) -> None:
+        plain, rate = self.tuning == "plain", math.log(arms) / self.horizon
+        if self.alpha is None:
+            self.alpha = min(1.0, math.sqrt(2 * arms) * rate**0.25 if plain else (arms * rate) ** (1 / 3))
+        written = self.expert or ("fixed" if plain else "self-tuning")
+        if isinstance(written, str):
+            written = {"fixed": "hedge", "self-tuning": "self-tuning-hedge"}.get(written, written)
+        with located("expert"):
+            self.expert = self.scope.build(Algorithm, written, feedback="full", sense="losses")
+        self.proposal = Player(self.expert, arms)
+        self.mixed = Mixed(self.proposal, arms, self.alpha)
+        self.fed = Seen(self.expert.scope.setting)
+        self.estimate, self.estimate_sum, self.cost, self.cost_sum = (np.zeros(arms) for _ in range(4))
+        self.expert_cost = 0.0
+
+    @shows("weight", style="bar", help="p̂, the expert's proposal")
+    def weight(self, arm: int) -> float:
+        return self.proposal.probability(arm)
+
+    @shows("expert's regret", after=True)
+    def expert_regret(self) -> float:
+        least = math.inf
+        for total in self.cost_sum:
+            least = min(least, total)
+        return self.expert_cost - least
+
+    @shows("αt", after=True, help="what exploration may have cost so far")
+    def exploration_cost(self) -> float:
+        return self.alpha * self.fed.t
+
+    def choose(self, now: Now) -> Mixed:
+        self.proposal.ask(now)
+        return self.mixed
+
+    def learn(self, seen: Seen) -> None:
+        cost = seen.loss * (self.mixed.floor() / seen.p)  # in this order, rounding keeps it ≤ 1
+        self.estimate[seen.arm] = seen.loss / seen.p
+        self.estimate_sum[seen.arm] += self.estimate[seen.arm]
+        self.cost[seen.arm] = cost
+        self.cost_sum[seen.arm] += cost
+        self.expert_cost += self.weight(seen.arm) * cost
+        self.fed.t = seen.t
+        first, last = (seen.arm, seen.arm + 1) if self.expert.skips_zeros else (0, self.arms)
+        for arm in range(first, last):
+            self.fed.arm = arm
+            self.fed.set_outcome(cost if arm == seen.arm else 0.0)
+            self.expert.learn(self.fed)
+
+    def finish(self, now: Now) -> None:
+        self.expert.finish(now)
+
+    def narrate(self, r: Record) -> str:
+        p = r.p[r.arm]
+        return (
+            f"Drew arm {r.arm + 1} with p = {1 - r.alpha:.3g} × {r.weight[r.arm]:.3f} + {r.floor:.3g} = {p:.3f}. "
+            f"Estimate: {r.loss:.3g} / {p:.3f} = {r.estimate[r.arm]:.3g}. "
+            f"The expert is fed {r.floor:.3g} × {r.estimate[r.arm]:.3g} = {r.cost[r.arm]:.3g}."
+        )
+
+
+@hookimpl
+def tui_bandits_algorithms() -> list[type[Algorithm]]:
+    return [Blackbox]

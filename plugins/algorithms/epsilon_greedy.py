@@ -1,0 +1,63 @@
+import numpy as np
+
+from tui_bandits import (
+    Algorithm,
+    Floats,
+    Greedy,
+    Mixed,
+    Now,
+    Oracle,
+    Record,
+    Seen,
+    hookimpl,
+    param,
+    show,
+    ties_param,
+)
+
+
+class EpsilonGreedy(Algorithm):
+    """Contextual ε-greedy over a regression oracle (HW1 1).
+
+    Asks the oracle for predictions R̂(a), and plays p = (1 − ε)·[the arms of largest R̂] + ε/K.
+    By default ε = (K·Ē/T)^(1/3), where Ē bounds the oracle's total squared error.
+    """
+
+    steps = "context → predict → greedy + ε → draw → fit"
+    proof = "hw1.1"
+    unbounded = True
+    feedback = ("bandit", "delayed", "batched", "graph", "full")
+
+    epsilon: float = param(None, at_least=0, at_most=1, symbol="ε", help="share of uniform exploration")
+    oracle: Oracle = param("table", help="the regression oracle")
+    ties: str = ties_param()
+    prediction: Floats = show("predicted", style="bar", truth="mean_gain", help="R̂, the oracle's prediction")
+
+    def start(self, arms: int) -> None:
+        if self.epsilon is None:
+            self.epsilon = min(1.0, (arms * self.oracle.error_bound() / self.horizon) ** (1 / 3))
+        self.prediction = np.zeros(arms)
+        self.greedy = Greedy(arms, self.ties)
+        self.mixed = Mixed(self.greedy, arms, self.epsilon)
+
+    def choose(self, now: Now) -> Mixed:
+        self.oracle.predict(now, self.prediction)
+        self.greedy.among(self.prediction)
+        return self.mixed
+
+    def learn(self, seen: Seen) -> None:
+        self.oracle.learn(seen)
+
+    def narrate(self, r: Record) -> str:
+        greedy = int(np.argmax(r.prediction))
+        context = f"Context {r.context + 1}. " if "context" in r else ""
+        deed = "Exploited" if r.prediction[r.arm] == r.prediction[greedy] else "Explored"
+        return (
+            f"{context}The oracle favours arm {greedy + 1}, predicting {r.prediction[greedy]:.3f}. "
+            f"{deed}: drew arm {r.arm + 1} with p = {r.p[r.arm]:.3f} and gained {r.gain:.3g}."
+        )
+
+
+@hookimpl
+def tui_bandits_algorithms() -> list[type[Algorithm]]:
+    return [EpsilonGreedy]

@@ -1,0 +1,54 @@
+import numpy as np
+
+from tui_bandits import Algorithm, Floats, GainWeights, Now, Record, Seen, hookimpl, param, show, shows
+
+
+class Exp3GainNaive(Algorithm):
+    """Exp3 turned to gains with nothing added, which does not work (HW3 2a).
+
+    Plays p(a) ∝ exp(η Ĝ(a)), where Ĝ sums the estimates ĝ(a) = g(a)/p(a). A pull can only raise
+    the arm pulled, so an arm that falls far behind may never be tried again.
+    """
+
+    steps = "weights → draw → estimate → update"
+    proof = "hw3.2a"
+
+    eta: float = param("min(sqrt(log(K) / (T * K)), 1 / (2 * K))", above=0, symbol="η", help="learning rate")
+    step: float = show("η·ĝ", after=True, help="the proof needs this to be at most 1")
+
+    def start(self, arms: int) -> None:
+        self.weights = GainWeights(arms, self.eta)
+        self.step = 0.0
+        self.t = 0
+        self.last_pull: Floats = np.zeros(arms)
+
+    @shows("ln p", help="p itself underflows")
+    def log_p(self, arm: int) -> float:
+        return self.weights.log_weight(arm)
+
+    @shows("idle for", help="rounds since the arm was last pulled")
+    def idle(self, arm: int) -> float:
+        return float(self.t - self.last_pull[arm])
+
+    def choose(self, now: Now) -> GainWeights:
+        self.t = now.t
+        return self.weights
+
+    def learn(self, seen: Seen) -> None:
+        estimate = seen.gain / seen.p
+        self.weights.add(seen.arm, estimate)
+        self.step = self.eta * estimate
+        self.last_pull[seen.arm] = seen.t
+
+    def narrate(self, r: Record) -> str:
+        starved = int(np.argmax(r.idle))
+        return (
+            f"Drew arm {r.arm + 1} with p = {r.p[r.arm]:.3g}. Estimate: {r.gain:.3g} / {r.p[r.arm]:.3g} = "
+            f"{r.estimate[r.arm]:.3g}, so η·ĝ = {r.step:.3g}. Arm {starved + 1} has waited "
+            f"{r.idle[starved]:,.0f} rounds, with ln p = {r.log_p[starved]:.3g}."
+        )
+
+
+@hookimpl
+def tui_bandits_algorithms() -> list[type[Algorithm]]:
+    return [Exp3GainNaive]

@@ -1,0 +1,1 @@
+"""The inequalities of the proofs."""

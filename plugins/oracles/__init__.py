@@ -1,0 +1,1 @@
+"""Regression oracles for contextual learners."""

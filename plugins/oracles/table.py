@@ -1,0 +1,42 @@
+import numpy as np
+
+from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param
+
+
+class Table(Oracle):
+    """One running mean for each context and arm, clipped to [0, 1] unless `clip` is false."""
+
+    merges_contexts = False
+
+    initial: float = param(0.5, help="the prediction for a context and arm not yet seen")
+    clip: bool = param(True, help="keep predictions in [0, 1]")
+
+    def start(self, arms: int) -> None:
+        setting = self.scope.setting
+        if setting.features and not setting.contexts and not self.merges_contexts:
+            raise InputError('the table oracle needs finitely many contexts; use oracle = "ridge"')
+        shape = (1 if self.merges_contexts else max(1, setting.contexts), arms)
+        self.counts, self.sums, self.means = np.zeros(shape), np.zeros(shape), np.full(shape, self.initial)
+
+    def predict(self, now: Now, gains: Floats) -> None:
+        row = 0 if self.merges_contexts else now.context
+        for arm in range(self.arms):
+            gains[arm] = self.means[row, arm]
+
+    def learn(self, seen: Seen) -> None:
+        cell = 0 if self.merges_contexts else seen.context, seen.arm
+        self.counts[cell] += 1.0
+        self.sums[cell] += seen.gain
+        mean = self.sums[cell] / self.counts[cell]
+        self.means[cell] = min(1.0, max(0.0, mean)) if self.clip else mean
+
+
+class Blind(Table):
+    """The table oracle with all contexts merged: one running mean for each arm."""
+
+    merges_contexts = True
+
+
+@hookimpl
+def tui_bandits_oracles() -> list[type[Oracle]]:
+    return [Table, Blind]

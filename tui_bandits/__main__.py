@@ -1,0 +1,4 @@
+from tui_bandits.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The base types that plugins extend. Import them from `tui_bandits`."""

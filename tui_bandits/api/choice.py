@@ -1,0 +1,116 @@
+"""Distributions over the arms: what `choose` returns, and how a plain arm or vector becomes one."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.api.component import Component, Floats
+from tui_bandits.api.round import Now
+from tui_bandits.errors import InputError
+
+
+class Choice(Component):
+    """A distribution that can be sampled without building the whole vector."""
+
+    def draw(self, u: float) -> int:
+        """The arm for a uniform u in [0, 1). Never one whose probability is 0."""
+        raise NotImplementedError
+
+    def probability(self, arm: int) -> float:
+        raise NotImplementedError
+
+    def fill(self, p: Floats) -> None:
+        for arm in range(len(p)):
+            p[arm] = self.probability(arm)
+
+
+class OneArm(Choice):
+    """An arm named outright. If the learner drew it at random, its probability is unknown: NaN."""
+
+    def __init__(self, arms: int) -> None:
+        self.arms = arms
+        self.arm = 0
+        self.sampled = False
+
+    def draw(self, u: float) -> int:
+        return self.arm
+
+    def probability(self, arm: int) -> float:
+        return math.nan if self.sampled else 1.0 if arm == self.arm else 0.0
+
+
+class Vector(Choice):
+    """A distribution written out in full."""
+
+    def __init__(self, arms: int) -> None:
+        self.p = np.full(arms, 1.0 / arms)
+        self.total = 1.0
+
+    def set(self, p: Any) -> None:
+        if len(p) != len(self.p):
+            raise InputError("its distribution does not have one probability for each arm")
+        total = 0.0
+        for arm in range(len(p)):
+            self.p[arm] = p[arm]
+            if not self.p[arm] >= 0.0:
+                raise InputError("its distribution has a probability that is negative or NaN")
+            total += self.p[arm]
+        if not abs(total - 1.0) <= 1e-9:
+            raise InputError("its probabilities do not sum to 1")
+        self.total = total
+
+    def draw(self, u: float) -> int:
+        target, running, last = u * self.total, 0.0, 0
+        for arm in range(len(self.p)):
+            running += self.p[arm]
+            if running > target:
+                return arm
+            if self.p[arm] > 0.0:
+                last = arm
+        return last
+
+    def probability(self, arm: int) -> float:
+        return float(self.p[arm])
+
+
+class Chooser(Component):
+    """Asks a learner to choose, and gives the answer as a valid Choice whatever its form."""
+
+    def __init__(self, arms: int) -> None:
+        self.one = OneArm(arms)
+        self.vector = Vector(arms)
+
+    def ask(self, learner: Any, now: Now) -> Choice:
+        draws = now.random.draws
+        answer = learner.choose(now)
+        return _as_choice(answer, self, now.random.draws != draws)
+
+
+@functools.singledispatch
+def _as_choice(answer: object, chooser: Chooser, sampled: bool) -> Choice:
+    raise InputError("`choose` must return an arm, a vector of probabilities or a weights helper")
+
+
+@_as_choice.register
+def _helper(answer: Choice, chooser: Chooser, sampled: bool) -> Choice:
+    return answer
+
+
+@_as_choice.register(int)
+@_as_choice.register(np.integer)
+def _arm(answer: int, chooser: Chooser, sampled: bool) -> Choice:
+    if not 0 <= answer < chooser.one.arms:
+        raise InputError("it chose an arm that does not exist (in Python, arms run from 0 to K − 1)")
+    chooser.one.arm = int(answer)
+    chooser.one.sampled = sampled
+    return chooser.one
+
+
+@_as_choice.register(np.ndarray)
+@_as_choice.register(list)
+@_as_choice.register(tuple)
+def _vector(answer: Any, chooser: Chooser, sampled: bool) -> Choice:
+    chooser.vector.set(answer)
+    return chooser.vector

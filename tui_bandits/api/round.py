@@ -1,0 +1,49 @@
+"""What a learner is handed in a round: `now` before it chooses, `seen` after."""
+
+import numpy as np
+
+from tui_bandits.api.component import Component
+from tui_bandits.api.random import Random
+from tui_bandits.api.setting import Setting
+
+
+class Now(Component):
+    """The round in play, and what the environment offers before the choice."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.t = 0
+        self.context = 0
+        self.features = np.zeros(setting.features)
+        self.advice = np.zeros((setting.experts, setting.arms))
+        self.awake = np.ones(setting.arms, dtype=np.bool_)
+        self.random = Random()
+        self.epoch_start = 1
+        self.stopped = False
+
+    def restart(self) -> None:
+        """Say, from `choose`, that the learner's sums start afresh with this round."""
+        self.epoch_start = self.t
+
+    def stop(self) -> None:
+        """Make this round the last. The learner's `recommend` names the best arm."""
+        self.stopped = True
+
+
+class Seen(Component):
+    """One observation. The engine reuses the object, so keep its numbers, not it."""
+
+    def __init__(self, setting: Setting, random: Random | None = None) -> None:
+        self.t = 0  # the round it comes from
+        self.arm = 0
+        self.loss = 0.0
+        self.gain = 0.0  # 1 − loss
+        self.p = 1.0  # the chance, in that round, that this arm would be seen
+        self.context = 0
+        self.features = np.zeros(setting.features)
+        self.random = random or Random()
+        self.in_gains = setting.sense == "gains"
+
+    def set_outcome(self, outcome: float) -> None:
+        """Set both `loss` and `gain` from a value in the setting's own sense."""
+        self.loss = 1.0 - outcome if self.in_gains else outcome
+        self.gain = outcome if self.in_gains else 1.0 - outcome

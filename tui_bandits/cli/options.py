@@ -1,0 +1,57 @@
+"""What the commands share: their common options, and loading what those name."""
+
+import json
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from tui_bandits.registry import Registry
+    from tui_bandits.scenario.scenario import Scenario
+
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A TOML file, or a bundled scenario's name.")]
+Plugins = Annotated[list[Path] | None, typer.Option("--plugin", metavar="FILE", help="Load this plugin too.")]
+Learner = Annotated[str | None, typer.Option("--learner", metavar="NAME", help="Take this learner.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key: horizon=500, NAME.eta=0.1, gap=0.1."),
+]
+RunNumber = Annotated[int, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def load_registry(plugins: list[Path] | None) -> "Registry":
+    from tui_bandits.registry import Registry
+
+    registry = Registry(plugins or ())
+    for problem in registry.problems:
+        note(problem)
+    return registry
+
+
+def load(source: str, plugins: list[Path] | None, settings: list[str] | None, learner: str | None = None) -> "Scenario":
+    """The scenario, with only `learner` if one is named."""
+    from tui_bandits.scenario.files import load_scenario
+
+    return load_scenario(source, plugins=load_registry(plugins), set=settings or (), learner=learner)
+
+
+def print_json(value: Any) -> None:
+    """Strict JSON: a number that is undefined or infinite is null."""
+
+    def strict(item: Any) -> Any:
+        item = item.tolist() if hasattr(item, "tolist") else item
+        if isinstance(item, dict):
+            return {key: strict(inner) for key, inner in item.items()}
+        if isinstance(item, list | tuple):
+            return [strict(inner) for inner in item]
+        return None if isinstance(item, float) and not math.isfinite(item) else item
+
+    print(json.dumps(strict(value), allow_nan=False))

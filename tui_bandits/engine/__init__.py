@@ -1,0 +1,1 @@
+"""Plays rounds, compiled or interpreted, and writes them down."""

@@ -1,0 +1,56 @@
+"""Many runs of a match, keeping only the running sums at chosen rounds."""
+
+import numpy as np
+
+from tui_bandits.api.component import Ints
+from tui_bandits.api.record import Record
+from tui_bandits.engine import tape
+from tui_bandits.engine.compiler.machine import Machine
+from tui_bandits.engine.match import Playable
+from tui_bandits.engine.run import Mode, Run
+
+
+def play_runs(
+    match: Playable,
+    numbers: range,
+    marks: Ints,
+    *,
+    hindsight: bool = False,
+    averaged: bool = False,
+    mode: Mode = "auto",
+) -> Record:
+    """The sums of each run at each of `marks`, run after run along the record's time axis."""
+    first = Run(match, numbers[0], mode=mode, hindsight=hindsight, averaged=averaged)
+    until = int(marks[-1])
+    cells = np.empty((len(numbers), tape.height_of(first.sum_columns, first.setting.arms), len(marks)))
+
+    def alone(number: int) -> None:
+        if match.varies_by_run:
+            run = Run(match, number, mode=first.mode, hindsight=hindsight, averaged=averaged)
+        else:
+            run = first.copy()
+            run.number = number
+        run.game.tape = taped = run.sums_tape(marks)
+        run.skip(until)
+        cells[number - numbers[0]] = taped.cells[:, : len(marks)]
+
+    shared = first.copy()
+    shared.game.tape = taped = shared.sums_tape(marks)
+    machine = Machine(shared.game)
+    kernel = mode != "interpreted" and first.kernel(machine, until * len(numbers))
+    if not kernel or match.varies_by_run or until > first.call_size:
+        for number in numbers:
+            alone(number)
+    else:  # short runs: rewinding one block of memory costs far less than building a game
+        machine.save(but=[taped.cells])
+        address, written = machine.image.address, taped.cells[:, : len(marks)]
+        for index, number in enumerate(numbers):
+            try:
+                kernel(address, number, until)
+                cells[index] = written
+            except Exception:
+                alone(number)  # fails again, and says where
+                raise
+            finally:
+                machine.rewind()
+    return first.read(cells.transpose(1, 0, 2).reshape(cells.shape[1], -1), first.sum_columns)

@@ -1,0 +1,1 @@
+"""Runs the methods of plain Python objects as machine code."""

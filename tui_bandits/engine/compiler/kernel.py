@@ -1,0 +1,129 @@
+"""Compiling the round loop for one layout, through a cache on disk."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import re
+import shutil
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import errors, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.extending import intrinsic
+
+from tui_bandits.engine.compiler import source
+from tui_bandits.engine.compiler.layout import Layout
+
+Kernel = Callable[[int, int, int], None]
+_SIGNATURE = (types.int64, types.int64, types.int64)
+root_at: Any = None  # each kernel has its own
+
+
+class CannotCompile(Exception):
+    """The message says why, in one line."""
+
+
+def _play(address: int, run: int, until: int) -> None:
+    root_at(address).play(run, until)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TUI_BANDITS_CACHE") or platformdirs.user_cache_path("tui-bandits"))
+
+
+@functools.cache
+def _compiler_digest() -> str:
+    files = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(files + f"{numba.__version__} {np.__version__}".encode()).hexdigest()
+
+
+def build_kernel(layout: Layout, digest: str, checked: bool) -> Kernel:
+    key = hashlib.sha256(f"{digest} {checked} {_compiler_digest()}".encode()).hexdigest()[:32]
+    folder = cache_folder() / "kernels" / key
+    with global_compiler_lock, warnings.catch_warnings(action="ignore"):
+        try:
+            return _dispatcher(layout, key, checked, folder)
+        except CannotCompile:
+            raise
+        except Exception:  # a cache that is corrupt, full or read-only costs only time
+            shutil.rmtree(folder, ignore_errors=True)
+            return _dispatcher(layout, key, checked, None)
+
+
+def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) -> Kernel:
+    # A function and a folder for each key: no stale hits, and no index shared between processes.
+    play = FunctionType(_play.__code__, {"__name__": __name__, "root_at": _root_intrinsic(layout)})
+    play.__qualname__ = f"play_{key}"
+    dispatcher = numba.njit(nogil=True, boundscheck=checked, no_cfunc_wrapper=True)(play)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        with _numba_cache_in(folder):
+            dispatcher.enable_caching()
+    if not (folder and any(folder.rglob("*.nbc"))):
+        _prepare(layout)
+    try:
+        return dispatcher.compile(_SIGNATURE)  # type: ignore[no-any-return]
+    except Exception as error:
+        if folder and (isinstance(error, OSError) or any(folder.rglob("*.nbc")) or not _is_numbas(error)):
+            raise
+        raise CannotCompile(_reason(error)) from None
+
+
+def _is_numbas(error: Exception) -> bool:
+    return isinstance(error, errors.NumbaError | errors.UnsupportedBytecodeError)
+
+
+@contextlib.contextmanager
+def _numba_cache_in(folder: Path) -> Any:
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+def _prepare(layout: Layout) -> None:
+    from tui_bandits.engine.compiler import calls, objects
+
+    classes = {part.cls for part in source.layouts_in(layout)}
+    if not all(map(source.is_bundled, classes)):
+        calls.forget_outside_code()
+        objects.object_type.cache_clear()
+    for cls in classes:
+        for function in source.functions_of(cls)[len(source.methods_of(cls)) :]:
+            calls.allow_calls_to(function)
+
+
+def _root_intrinsic(layout: Layout) -> Any:
+    def typed(_typing: Any, address: Any) -> Any:
+        from tui_bandits.engine.compiler.objects import I64, object_type
+
+        def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            return builder.inttoptr(values[0], I64.as_pointer())
+
+        return object_type(layout)(address), emit
+
+    return intrinsic(typed)
+
+
+def _reason(error: Exception) -> str:
+    """The innermost cause in Numba's long report, with the plugin's line."""
+    report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    causes = re.findall(r"(`\w+` .*|Untyped global name '\w+'|Unknown attribute '\w+'|Use of unsupported .*)", report)
+    calls = re.findall(r"No implementation of function Function\(<[\w -]*? '?(\w+)", report)
+    lines = [line.strip() for line in report.splitlines() if line.strip() and "Failed in" not in line]
+    cause = causes[0] if causes else f"Numba has no `{calls[0]}` for these types" if calls else "".join(lines[:1])
+    cause = re.sub(r"(?:Untyped global name|Unknown attribute) '(\w+)'", r"Numba cannot compile `\1`", cause)
+    core = Path(__file__).parents[2]
+    for file, line in re.findall(r'(?:File "| at )([^"\n]+\.py)(?:", line | \()(\d+)', report):
+        if not Path(file).resolve().is_relative_to(core) and "numba" not in Path(file).parts:
+            return f"{cause[:160]} ({Path(file).name}, line {line})"
+    return cause[:160] or type(error).__name__

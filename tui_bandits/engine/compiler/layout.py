@@ -1,0 +1,122 @@
+"""Laying a tree of components out as one block of memory that compiled code can work on.
+
+The Python objects stay the truth. Numbers are copied into the block and back; arrays are shared
+by address. So a run can change between compiled and interpreted at any round.
+"""
+
+import struct
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from tui_bandits.api.component import Component
+
+Kind = Literal["float", "int", "bool", "array", "constant", "inside", "shared", "list", "opaque"]
+WORD = 8
+
+
+class ArrayForm(NamedTuple):
+    """An array's slot holds its address, then its shape, then the owner of compiled code's own array."""
+
+    dtype: str
+    ndim: int
+    writable: bool
+
+
+class Field(NamedTuple):
+    name: str
+    kind: Kind
+    offset: int  # in words, from the start of its object
+    detail: Any = None  # an ArrayForm, a Layout, a constant, or what an opaque field is
+
+
+class Layout(NamedTuple):
+    """All that compiled code assumes about an object."""
+
+    cls: type
+    fields: tuple[Field, ...]
+
+
+class Slot(NamedTuple):
+    owner: Component
+    field: Field
+    word: int
+
+
+class Image:
+    """The block of memory for `root` and all that it holds."""
+
+    def __init__(self, root: Component) -> None:
+        self.numbers: list[Slot] = []
+        self.arrays: list[Slot] = []
+        self._words: list[int] = []
+        self._links: list[tuple[int, int]] = []  # (word, the word whose address it holds)
+        self._placed: dict[int, tuple[Layout, int] | None] = {}
+        self.layout = self._place(root)
+        self.words = np.array(self._words, dtype=np.int64)
+        self.address = address_of(self.words)
+        for word, target in self._links:
+            self.words[word] = self.address + WORD * target
+
+    def write_back(self) -> None:
+        """Copy the numbers that compiled code has changed into the Python objects."""
+        ints, floats = self.words.tolist(), self.words.view(np.float64).tolist()
+        for owner, field, word in self.numbers:
+            value = floats[word] if field.kind == "float" else ints[word]
+            vars(owner)[field.name] = bool(value) if field.kind == "bool" else value
+
+    def _place(self, owner: Component) -> Layout:
+        start = len(self._words)
+        self._placed[id(owner)] = None
+        fields = []
+        for name, value in sorted(vars(owner).items()):
+            word = len(self._words)
+            kind, detail = self._place_value(value)
+            fields.append(field := Field(name, kind, word - start, detail))
+            if kind in ("float", "int", "bool"):
+                self.numbers.append(Slot(owner, field, word))
+            elif kind == "array":
+                self.arrays.append(Slot(owner, field, word))
+        layout = Layout(type(owner), tuple(fields))
+        self._placed[id(owner)] = layout, start
+        return layout
+
+    def _place_value(self, value: Any) -> tuple[Kind, Any]:
+        if isinstance(value, float | np.floating):
+            self._words += struct.unpack("q", struct.pack("d", value))
+            return "float", None
+        if isinstance(value, int | np.integer | np.bool_) and -(2**63) <= int(value) < 2**63:
+            self._words.append(int(value))
+            return "bool" if isinstance(value, bool | np.bool_) else "int", None
+        if type(value) is np.ndarray and value.dtype.kind in "bif" and value.ndim and value.flags.c_contiguous:
+            self._words += [address_of(value), *value.shape, 0]
+            return "array", ArrayForm(value.dtype.name, value.ndim, value.flags.writeable)
+        if value is None or isinstance(value, str):
+            return "constant", value
+        if isinstance(value, Component):
+            return self._place_component(value)
+        if isinstance(value, list | tuple) and value and all(isinstance(item, Component) for item in value):
+            return self._place_list(value)
+        return "opaque", f"a {type(value).__name__}"
+
+    def _place_component(self, value: Component) -> tuple[Kind, Any]:
+        if id(value) not in self._placed:
+            return "inside", self._place(value)
+        if (placed := self._placed[id(value)]) is None:
+            return "opaque", "an object that holds this one"
+        self._links.append((len(self._words), placed[1]))
+        self._words.append(0)
+        return "shared", placed[0]
+
+    def _place_list(self, items: Any) -> tuple[Kind, Any]:
+        """A length, a stride, then the items end to end."""
+        header = len(self._words)
+        self._words += [len(items), 0]
+        placed = {self._place_component(item) for item in items}
+        self._words[header + 1] = (len(self._words) - header - 2) // len(items)
+        kind, layout = placed.pop()
+        return ("list", layout) if kind == "inside" and not placed else ("opaque", "a list of unlike objects")
+
+
+def address_of(array: np.ndarray[Any, Any]) -> int:
+    return int(array.__array_interface__["data"][0])

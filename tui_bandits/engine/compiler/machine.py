@@ -1,0 +1,96 @@
+"""Calling the compiled loop on a tree of components."""
+
+import ctypes
+import functools
+import math
+from typing import Any, cast
+
+import numpy as np
+
+from tui_bandits.api.component import Component
+from tui_bandits.engine.compiler import source
+from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of
+
+_kernels: dict[str, Any] = {}  # by digest: a kernel, or the reason that there is none
+_bundled_digest = functools.cache(source.digest_of)
+
+
+@functools.cache
+def is_portable(layout: Layout) -> bool:
+    """Bundled code keeps to scalar arithmetic, which gives the same bits compiled or interpreted."""
+    return all(source.is_bundled(part.cls) for part in source.layouts_in(layout))
+
+
+def _digest(layout: Layout) -> str:
+    return _bundled_digest(layout) if is_portable(layout) else source.digest_of(layout)
+
+
+def is_loaded(layout: Layout) -> bool:
+    return _digest(layout) in _kernels
+
+
+def kernel_for(layout: Layout) -> Any:
+    """The compiled loop, or a string that says why there is none. Slow the first time."""
+    digest = _digest(layout)
+    if digest not in _kernels:
+        from tui_bandits.engine.compiler.kernel import CannotCompile, build_kernel
+
+        outside = [part.cls for part in source.layouts_in(layout) if not source.is_bundled(part.cls)]
+        checked = any(getattr(cls, "check_bounds", False) for cls in outside)
+        try:
+            _kernels[digest] = build_kernel(layout, digest, checked)
+        except CannotCompile as error:
+            _kernels[digest] = str(error)
+    return _kernels[digest]
+
+
+class Machine:
+    """A root component, laid out for its kernel. Call `write_back` before reading the objects."""
+
+    def __init__(self, root: Component) -> None:
+        self.image = Image(root)
+        self._arrays = [vars(slot.owner)[slot.field.name] for slot in self.image.arrays]
+        self._first_words = self.image.words.copy()
+        self._saved: list[tuple[Any, Any]] = []
+        self._rebinding: list[Slot] = []
+
+    def save(self, but: list[Any]) -> None:
+        """Remember the present state, leaving out the arrays in `but`."""
+        changing = [a for a in self._arrays if a.flags.writeable and a.size and not any(a is b for b in but)]
+        views = [array.data.cast("B") for array in [self.image.words, *changing]]
+        self._saved = [(view, bytes(view)) for view in views]
+        self._rebinding = [
+            slot for slot in self.image.arrays
+            if any(slot.field.name in source.assigned_names(f) for f in source.methods_of(cast(type, type(slot.owner))))
+        ]  # fmt: skip
+
+    def rewind(self) -> None:
+        for slot in self._rebinding:
+            self._release(slot)
+        for view, content in self._saved:
+            view[:] = content
+
+    def write_back(self) -> None:
+        self.image.write_back()
+        words, replaced = self.image.words, []
+        copies = {address_of(array): array for array in self._arrays}
+        for slot in self.image.arrays:
+            span = slice(slot.word, slot.word + slot.field.detail.ndim + 1)
+            address, *shape = words[span].tolist()
+            if [address, *shape] != self._first_words[span].tolist():  # compiled code gave it a new array
+                if address not in copies or list(copies[address].shape) != shape:
+                    dtype = np.dtype(slot.field.detail.dtype)
+                    content = bytearray(ctypes.string_at(address, dtype.itemsize * math.prod(shape)))
+                    copies[address] = np.frombuffer(content, dtype).reshape(shape)
+                vars(slot.owner)[slot.field.name] = copies[address]
+                replaced.append(slot)
+        for slot in replaced:
+            self._release(slot)
+
+    def _release(self, slot: Slot) -> None:
+        word = slot.word + slot.field.detail.ndim + 1
+        if owner := int(self.image.words[word]):
+            from numba.core.runtime import _nrt_python
+
+            _nrt_python._MemInfo(owner)  # takes over the reference, and drops it
+            self.image.words[word] = 0

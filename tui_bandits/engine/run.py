@@ -1,0 +1,182 @@
+"""One run of a match: play it, record it, copy it."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from tui_bandits.api.component import Floats, Ints, duplicate
+from tui_bandits.api.record import Record
+from tui_bandits.engine import tape
+from tui_bandits.engine.compiler.layout import Image
+from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for
+from tui_bandits.engine.ledger import Ledger
+from tui_bandits.engine.match import Playable
+from tui_bandits.engine.rehearsal import settle_types
+from tui_bandits.engine.script import Script
+from tui_bandits.errors import InputError, PluginError, located
+
+Mode = Literal["auto", "compiled", "interpreted"]
+_WORTH_COMPILING = 100_000  # rounds × (K + 10): about what Python plays while Numba loads
+_CALL_SIZE = 20_000_000  # rounds × K in one compiled call, so that Ctrl-C gets through
+_BLOCK_CELLS = 500_000
+
+
+class Run:
+    """Run `number` (from 1) of a match. It is the same run however it is cut into calls.
+
+    In "auto" mode, bundled code is interpreted while that is quicker than loading the compiled loop.
+    Outside code may differ in its last bits between the two, so it is always compiled if it can be.
+    """
+
+    def __init__(
+        self,
+        match: Playable,
+        number: int = 1,
+        *,
+        mode: Mode = "auto",
+        hindsight: bool = True,
+        averaged: bool = True,
+    ) -> None:
+        self.match = match
+        self.number = number
+        self.mode = mode
+        self.game = game = match.game(number)
+        self.setting = game.setting
+        self.params = game.learner.params_in_force()
+        self.why_interpreted = ""
+        self.portable = is_portable(Image(game).layout)
+        if not self.portable:
+            settle_types(game)
+        with located(match.name):
+            shown = tape.shown_columns(game)
+        self.shown = {column.name: column.quantity for column in shown}
+        self._columns, self.sum_columns = tape.all_columns(shown), tape.sum_columns(shown)
+        self._tape_class = tape.tape_class(shown)
+        game.ledger = Ledger(self.setting, hindsight, averaged)
+        game.tape = self._tape_class()
+        self._kernels: dict[Any, Any] = {}
+        self._first = duplicate(game)
+        self.picks: dict[int, int] = {}
+        self.force(match.picks)
+
+    @property
+    def t(self) -> int:
+        """The last round played."""
+        return self.game.now.t
+
+    @property
+    def finished(self) -> bool:
+        return self.t >= self.setting.horizon or self.game.now.stopped
+
+    @property
+    def block_size(self) -> int:
+        """How many rounds to record at a time so that they fit in the processor's cache."""
+        return max(16, _BLOCK_CELLS // tape.height_of(self._columns, self.setting.arms))
+
+    def copy(self) -> "Run":
+        """A checkpoint: an independent run at the same round."""
+        twin = copy.copy(self)
+        twin.game = duplicate(self.game)
+        return twin
+
+    def force(self, picks: Mapping[int, int]) -> None:
+        """Play these arms (from 0) in these rounds, in place of any earlier picks."""
+        self.picks = dict(picks)
+        self.game.script = Script.of_picks(picks, after=self.t)
+
+    def is_warm(self) -> bool:
+        """Whether `compile` would return at once."""
+        return self.mode == "interpreted" or is_loaded(Image(self._first).layout)
+
+    def compile(self) -> str:
+        """Load or build the compiled loop, and say why not if it cannot be. Safe on any thread."""
+        kernel = kernel_for(Image(self._first).layout)
+        return kernel if isinstance(kernel, str) else ""
+
+    def skip(self, until: int) -> None:
+        """Play through round `until` without recording."""
+        while self.t < until and not self.finished:
+            self._play(min(until, self.setting.horizon, self.t + self.call_size))
+
+    @property
+    def call_size(self) -> int:
+        return _CALL_SIZE // self.setting.arms
+
+    def record(self, rounds: int) -> Record:
+        """Play and record up to this many more rounds."""
+        return self.sample(np.arange(self.t + 1, min(self.t + rounds, self.setting.horizon) + 1))
+
+    def blocks(self) -> Iterator[Record]:
+        """Play to the end, a record at a time."""
+        while not self.finished:
+            yield self.record(self.block_size)
+
+    def sample(self, rounds: Ints) -> Record:
+        """Play through the last of these increasing rounds, and record only them."""
+        self.game.tape = taped = self._tape_class(rounds, tape.height_of(self._columns, self.setting.arms), True)
+        try:
+            self.skip(int(rounds[-1]) if len(rounds) else 0)
+        finally:
+            self.game.tape = self._tape_class()
+        return self.read(taped.cells[:, : taped.written], self._columns)
+
+    def sums_tape(self, rounds: Ints) -> tape.Tape:
+        return self._tape_class(rounds, tape.height_of(self.sum_columns, self.setting.arms))
+
+    def read(self, cells: Floats, columns: tuple[tape.Column, ...]) -> Record:
+        """The record of a tape's cells, without the sums that were not kept."""
+        named, ledger = tape.split(cells, columns, self.setting.arms), self.game.ledger
+        kept = {
+            ("outcomes", "arm_totals", "epoch_totals", "best_total"): ledger.hindsight,
+            ("expected_total", "expected_gap"): ledger.averaged,
+            ("means", "gap_total", "expected_gap"): ledger.has_means,
+            ("arm_gaps",): ledger.means_move,
+            ("awake",): self.setting.sleeping,
+            ("context",): self.setting.contexts > 0,
+        }
+        dropped = {name for names, keep in kept.items() if not keep for name in names}
+        named = {name: column for name, column in named.items() if name not in dropped}
+        return Record(named, self.setting, self.params, self.shown)
+
+    def kernel(self, machine: Machine, rounds: int) -> Any:
+        """The compiled loop to use for a job of this many rounds, or None to interpret."""
+        layout = machine.image.layout
+        if layout not in self._kernels:
+            small = self.portable and rounds * (self.setting.arms + 10) < _WORTH_COMPILING
+            if self.mode == "auto" and small and not is_loaded(layout):
+                return None
+            self._kernels[layout] = kernel_for(layout)
+        if isinstance(kernel := self._kernels[layout], str):
+            self.why_interpreted, self.mode = kernel, "interpreted"
+            return None
+        return kernel
+
+    def _play(self, until: int) -> None:
+        machine = Machine(self.game) if self.mode != "interpreted" else None
+        kernel = machine and self.kernel(machine, until)
+        try:
+            if machine and kernel:
+                try:
+                    kernel(machine.image.address, self.number, until)
+                finally:
+                    machine.write_back()
+            else:
+                with np.errstate(all="ignore"):
+                    self.game.play(self.number, until)
+        except (Exception, SystemExit) as error:
+            raise self._explain(error, compiled=bool(kernel)) from None
+
+    def _explain(self, error: BaseException, *, compiled: bool) -> InputError:
+        place = f"{self.match.name}, run {self.number}, round {self.t:,}"
+        if isinstance(error, InputError):
+            return InputError(f"{place}: {error}")
+        if compiled:  # compiled code keeps no traceback, so play the round again as Python
+            again = copy.copy(self)
+            again.game = duplicate(self._first)
+            again.force(self.picks)
+            again.skip(self.t - 1)
+            again.mode = "interpreted"
+            again.record(1)
+        return PluginError.wrapping(error, place)

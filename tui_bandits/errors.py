@@ -1,0 +1,48 @@
+"""The two ways that things go wrong: in what a user gave, or in a plugin's code."""
+
+import difflib
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class InputError(Exception):
+    """Bad input. The message names the cause and the fix, and is all that the user sees."""
+
+
+class PluginError(InputError):
+    """A plugin's own code failed. The message ends with the author's lines of the traceback."""
+
+    @classmethod
+    def wrapping(cls, error: BaseException, subject: str) -> "PluginError":
+        core = str(Path(__file__).parent) + "/"
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if not f.filename.replace("\\", "/").startswith((core.replace("\\", "/"), "<"))]
+        cause = "".join(traceback.format_exception_only(error)).strip()
+        return cls(f"{subject}: {cause}\n{''.join(traceback.format_list(own[:8]))}".rstrip())
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from error.__cause__
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the likeliest fix."""
+    by_lower = {option.lower(): option for option in known}
+    if close := difflib.get_close_matches(name[:100].lower(), by_lower, n=1):
+        fix = f"did you mean {by_lower[close[0]]!r}?"
+    else:
+        fix = "choose from " + ", ".join(sorted(by_lower.values())) if by_lower else "there are none"
+    return InputError(f"unknown {what} {brief(name)}; {fix}")
+
+
+def brief(value: object) -> str:
+    """A user's value, cut to fit in a message."""
+    text = repr(value)
+    return text if len(text) <= 70 else text[:67] + "..."

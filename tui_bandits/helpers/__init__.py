@@ -1,0 +1,1 @@
+"""Building blocks that keep a short algorithm fast. Import them from `tui_bandits`."""

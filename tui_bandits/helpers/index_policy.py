@@ -1,0 +1,135 @@
+"""The base of learners that play the arm with the largest index."""
+
+import math
+
+import numpy as np
+
+from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.component import Floats, rarely
+from tui_bandits.api.quantities import show, shows
+from tui_bandits.api.record import Record
+from tui_bandits.api.round import Now, Seen
+from tui_bandits.errors import InputError
+from tui_bandits.helpers.greedy import Greedy, ties_param
+from tui_bandits.helpers.trees import Tournament
+
+
+class IndexPolicy(Algorithm):
+    """Plays each arm once, then an arm of largest `score(arm, level(t))`.
+
+    A subclass writes `score`. It may read only that arm's own statistics, and must not fall as the
+    level rises. That lets most rounds skip most arms: over a window of rounds, each arm's score at
+    the window's last level is a ceiling, and only arms whose ceiling reaches the leader are scored.
+    """
+
+    steps = "mean + bonus → largest index → update"
+    feedback = ("bandit", "delayed", "batched", "graph", "full")
+
+    ties: str = ties_param()
+    count: Floats = show("N", help="observations of the arm before this round")
+
+    def score(self, arm: int, level: float) -> float:
+        """The index of an arm that has been seen at least once."""
+        raise NotImplementedError("an index policy needs a `score` method")
+
+    def level(self, t: int) -> float:
+        """How the round enters the score. It must not fall as t grows."""
+        return math.log(t)
+
+    def observe(self, seen: Seen) -> None:
+        """Update any statistics beyond the count and the sum of gains."""
+
+    def start(self, arms: int) -> None:
+        self.count = np.zeros(arms)
+        self.gain_total = np.zeros(arms)
+        self.greedy = Greedy(arms, self.ties)
+        self.ceilings = Tournament(arms)
+        self.t = 0
+        self.window, self.window_end, self.scored = 1, 0, 0
+        self.low_level, self.high_level = 0.0, 0.0
+        self.leader, self.rival = 0, math.inf  # the leader's own ceiling is left stale while it leads
+
+    def average(self, arm: int) -> float:
+        return float(self.gain_total[arm] / self.count[arm])
+
+    @shows("mean ± bonus", radius="bonus", truth="mean_gain", help="the average gain so far")
+    def mean(self, arm: int) -> float:
+        return self.average(arm) if self.count[arm] > 0.0 else math.nan
+
+    @shows("bonus", style="hidden")
+    def bonus(self, arm: int) -> float:
+        return self._score(arm, self.level(self.t)) - self.average(arm) if self.count[arm] > 0.0 else math.inf
+
+    @shows("index")
+    def index(self, arm: int) -> float:
+        return self._score(arm, self.level(self.t))
+
+    def choose(self, now: Now) -> Greedy:
+        self.t = now.t
+        if now.t <= self.arms:
+            return self.greedy.only(now.t - 1)
+        if now.t > self.window_end:
+            self._open_window()
+        if self._score(self.leader, self.low_level) > self.rival:
+            return self.greedy.only(self.leader)
+        self.ceilings.set(self.leader, self._score(self.leader, self.high_level))
+        self.leader = self.ceilings.winner()
+        self.rival = self.ceilings.best_without(self.leader)
+        floor = self._score(self.leader, self.low_level)
+        if floor > self.rival:
+            return self.greedy.only(self.leader)
+        self._score_contenders(floor)
+        return self.greedy
+
+    def learn(self, seen: Seen) -> None:
+        self.count[seen.arm] += 1.0
+        self.gain_total[seen.arm] += seen.gain
+        self.observe(seen)
+        if seen.arm != self.leader:
+            self._renew_ceiling(seen.arm)
+
+    def narrate(self, r: Record) -> str:
+        arm, tied = r.arm, int(np.count_nonzero(r.p))
+        if r.count[arm] == 0:
+            return f"Each arm is tried once first. Arm {arm + 1} gave {r.outcome:.3g}."
+        sign = "−" if r.shown["mean"].truth == "mean_loss" else "+"
+        tie = f", tied with {tied - 1} more" if tied > 1 else ""
+        return (
+            f"Arm {arm + 1} has the best index{tie}: {r.mean[arm]:.3f} {sign} {r.bonus[arm]:.3f} = "
+            f"{r.index[arm]:.3f}, with N = {r.count[arm]:,.0f}. It gave {r.outcome:.3g}."
+        )
+
+    def _score(self, arm: int, level: float) -> float:
+        score = self.score(arm, level) if self.count[arm] > 0.0 else math.inf
+        if score != score:
+            raise InputError("an arm's score is NaN")
+        return score
+
+    @rarely
+    def _renew_ceiling(self, arm: int) -> None:
+        if self.window_end > 0:
+            self.ceilings.set(arm, self._score(arm, self.high_level))
+            self.rival = self.ceilings.best_without(self.leader)
+
+    @rarely
+    def _open_window(self) -> None:
+        # Opening a window scores every arm, and a long one has loose ceilings: balance the two costs.
+        self.window = min(2 * self.window, self.t) if 2 * self.scored < self.arms + 8 else self.window // 2 + 1
+        self.window_end, self.scored = self.t + self.window - 1, 0
+        self.low_level, self.high_level = self.level(self.t), self.level(self.window_end)
+        for arm in range(self.arms):
+            self.ceilings.put(arm, self._score(arm, self.high_level))
+        self.ceilings.rebuild()
+        self.rival = self.ceilings.best_without(self.leader)
+
+    @rarely
+    def _score_contenders(self, floor: float) -> None:
+        level = self.level(self.t)
+        self.greedy.clear()
+        arm = self.ceilings.next_reaching(0, floor)
+        while 0 <= arm < self.arms:
+            self.greedy.offer(arm, self._score(arm, level))
+            self.scored += int(self.low_level < self.high_level)
+            arm = self.ceilings.next_reaching(arm + 1, max(floor, self.greedy.best))
+        if self.greedy.count == 0:
+            raise InputError("its score fell as the level rose")

@@ -1,0 +1,160 @@
+"""Finding plugins: installed entry points, the user's configuration folder, and files given by name."""
+
+import contextlib
+import hashlib
+import importlib
+import importlib.metadata
+import os
+import pkgutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import platformdirs
+import pluggy
+
+from tui_bandits.api import hooks
+from tui_bandits.errors import InputError, PluginError, unknown
+
+GROUPS = {
+    "algorithms": "algorithm",
+    "oracles": "oracle",
+    "environments": "environment",
+    "feedback": "feedback model",
+    "metrics": "metric",
+    "claims": "claim",
+}
+BUNDLED = "tui_bandits_plugins"
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("TUI_BANDITS_CONFIG") or platformdirs.user_config_path("tui-bandits")) / "plugins"
+
+
+class Registry:
+    """Everything installed, plus the plugins in `files`.
+
+    A plugin that fails to load is left out and described in `problems`. Files are read afresh, with
+    the neighbours they import, each time that a registry is made.
+    """
+
+    def __init__(self, files: Iterable[str | Path] = ()) -> None:
+        self.problems: list[str] = []
+        self.files = [Path(file).resolve() for file in files]
+        self.local_files: set[Path] = set()
+        """The plugin files and the neighbouring files that they import."""
+        self._items: dict[str, dict[str, Any]] = {group: {} for group in GROUPS}
+        self._origins: dict[tuple[str, str], str] = {}
+        self._clashes: dict[tuple[str, str], str] = {}
+        self._manager = pluggy.PluginManager("tui_bandits")
+        self._manager.add_hookspecs(hooks)
+        for file in self.files:
+            if not file.is_file():
+                raise InputError(f"there is no plugin file {file}")
+        entries = importlib.metadata.entry_points(group="tui_bandits")
+        for entry in sorted(entries, key=lambda entry: (entry.value != BUNDLED, entry.value)):
+            self._load(entry.value, entry.load)
+        for file in dict.fromkeys([*(f.resolve() for f in sorted(user_folder().glob("*.py"))), *self.files]):
+            self._load(str(file), lambda file=file: self._import_file(file))  # type: ignore[misc]
+
+    def all(self, group: str) -> dict[str, Any]:
+        return self._items[group]
+
+    def origin(self, group: str, name: str) -> str:
+        """The module or file that registered it."""
+        return self._origins[group, name]
+
+    def get(self, group: str, name: str) -> Any:
+        if clash := self._clashes.get((group, name)):
+            raise InputError(clash)
+        if name not in self._items[group]:
+            error = unknown(GROUPS[group], name, self._items[group])
+            skipped = "; ".join(problem.splitlines()[0] for problem in self.problems)
+            raise InputError(f"{error} ({skipped})") if skipped else error
+        return self._items[group][name]
+
+    def add(self, plugin: object, origin: str = "") -> None:
+        """Register a module, or any object with hook implementations."""
+        origin = origin or getattr(plugin, "__name__", repr(plugin))
+        wanted = getattr(plugin, "TUI_BANDITS_API", hooks.API_VERSION)
+        if wanted != hooks.API_VERSION:
+            raise InputError(f"it is written for plugin API {wanted}, and this is API {hooks.API_VERSION}")
+        self._manager.register(plugin, origin)
+        try:
+            offered = dict(self._offers())
+        finally:
+            self._manager.unregister(plugin)  # one at a time, so that a failure is its own
+        for group, items in offered.items():
+            for item in items:
+                self._enter(group, item, origin)
+
+    def _offers(self) -> Iterator[tuple[str, list[Any]]]:
+        for hook in vars(self._manager.hook).copy().values():
+            if hook.get_hookimpls():
+                group = hook.name.removeprefix("tui_bandits_")
+                if group not in GROUPS:
+                    raise unknown("hook", hook.name, (f"tui_bandits_{group}" for group in GROUPS))
+                items = [item for offer in hook() for item in offer]
+                for item in items:
+                    if getattr(item, "group", None) != group:
+                        raise InputError(f"{hook.name} returned {item!r}, which is no {GROUPS[group]}")
+                yield group, items
+
+    def _enter(self, group: str, item: Any, origin: str) -> None:
+        key = group, item.name
+        if self._items[group].setdefault(item.name, item) is item:
+            self._origins.setdefault(key, origin)
+        else:
+            self._clashes[key] = (
+                f"the {GROUPS[group]} name {item.name!r} is used by both {self._origins[key]} and {origin}; "
+                "give one of them another `name`"
+            )
+            self.problems.append(self._clashes[key])
+
+    def _load(self, origin: str, importer: Callable[[], Any]) -> None:
+        try:
+            plugin = importer()
+            hooked = any(self._manager.parse_hookimpl_opts(plugin, name) is not None for name in dir(plugin))
+            if hooked:
+                self.add(plugin, origin)
+        except InputError as error:
+            self.problems.append(f"skipped plugin {origin}: {error}")
+        except (Exception, SystemExit) as error:
+            self.problems.append(str(PluginError.wrapping(error, f"skipped plugin {origin}")))
+        else:
+            if not hooked and Path(origin) in self.files:
+                self.problems.append(f"skipped plugin {origin}: it has no function marked @hookimpl")
+            # A package without hooks of its own stands for its modules, each loaded separately.
+            for module in pkgutil.iter_modules(() if hooked else getattr(plugin, "__path__", ()), f"{origin}."):
+                if not module.name.rpartition(".")[2].startswith("_"):
+                    self._load(module.name, lambda name=module.name: importlib.import_module(name))  # type: ignore[misc]
+
+    def _import_file(self, file: Path) -> ModuleType:
+        self.local_files.add(file)
+        module = ModuleType(f"plugin_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
+        module.__file__ = str(file)
+        sys.modules[module.__name__] = module
+        with self._neighbours_of(file):
+            exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+        return module
+
+    @contextlib.contextmanager
+    def _neighbours_of(self, file: Path) -> Iterator[None]:
+        """Let a plugin import from its folder, and forget those modules so that edits are seen."""
+        before, writing = set(sys.modules), sys.dont_write_bytecode
+        sys.path.append(str(file.parent))
+        sys.dont_write_bytecode = True  # a .pyc misses an edit made within the same second
+        importlib.invalidate_caches()
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode = writing
+            for name in set(sys.modules) - before:
+                top = file.parent / name.partition(".")[0]
+                path = Path(getattr(sys.modules[name], "__file__", None) or "")
+                if path == top.with_suffix(".py") or path.is_relative_to(top):
+                    self.local_files.add(path)
+                    del sys.modules[name]
+            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(file.parent))]

@@ -1,0 +1,1 @@
+"""Turns a TOML file into matches that the engine can play."""

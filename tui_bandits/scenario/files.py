@@ -1,0 +1,98 @@
+"""Reading and writing scenario files, and finding the bundled ones."""
+
+import importlib.resources
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from tui_bandits import limits
+from tui_bandits.errors import InputError, located, unknown
+from tui_bandits.files import read_text, write_text
+from tui_bandits.registry import Registry
+from tui_bandits.scenario import edits
+from tui_bandits.scenario.scenario import Scenario
+
+Source = str | Path | Mapping[str, Any]
+
+
+def bundled() -> dict[str, Path]:
+    """The bundled scenarios by name, which is the file's stem whatever its folder."""
+    root = Path(str(importlib.resources.files("tui_bandits_scenarios")))
+    return {path.stem: path for path in sorted(root.rglob("*.toml"))}
+
+
+def locate(source: str | Path) -> Path:
+    if os.path.isfile(source):
+        return Path(source)
+    if str(source) in (named := bundled()):
+        return named[str(source)]
+    if Path(source).suffix or len(Path(source).parts) != 1:
+        raise InputError(f"there is no scenario file {source}")
+    raise unknown("scenario", str(source), [*named, *map(str, Path().glob("*.toml"))])
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    text = read_text(path, limits.SCENARIO_BYTES)
+    try:
+        data = tomllib.loads(text)
+    except ValueError as error:
+        raise InputError(f"{path}: this is not valid TOML: {error}") from None
+    except RecursionError:
+        data = None
+    if data is None or _depth(data) > limits.SCENARIO_DEPTH:
+        raise InputError(f"{path}: it nests more than {limits.SCENARIO_DEPTH} deep")
+    return data
+
+
+def _depth(data: Any) -> int:
+    level, depth = [data], 0
+    while level and depth <= limits.SCENARIO_DEPTH:
+        inside = (item for part in level for item in (part.values() if isinstance(part, dict) else part))
+        level, depth = [item for item in inside if isinstance(item, dict | list)], depth + 1
+    return depth
+
+
+def load_scenario(
+    source: Source,
+    *,
+    plugins: Iterable[str | Path] | Registry = (),
+    set: Mapping[str, Any] | Iterable[str] = (),
+    learner: str | None = None,
+) -> Scenario:
+    """Read a TOML file, a bundled scenario's name, or the same keys as a dict.
+
+    `set` is as `--set`: {"horizon": 500} or ["horizon=500"]. `learner` keeps that learner alone.
+    """
+    registry = plugins if isinstance(plugins, Registry) else Registry(plugins)
+    if isinstance(source, Mapping):
+        data, label, folder = dict(source), "scenario", Path()
+    else:
+        path = locate(source)
+        data, label, folder = read_data(path), str(source), path.parent
+    with located(label):
+        if changes := set if isinstance(set, Mapping) else edits.parse_settings(set, data):
+            data = edits.edited(data, changes)
+        if learner is not None:
+            data = edits.only_learner(data, learner)
+    return Scenario(data, registry, label, folder.resolve())
+
+
+def scenario_text(scenario: Scenario, folder: Path) -> str:
+    """The scenario as TOML for a file in `folder`, with the paths of its data files to match."""
+    import tomlkit
+
+    def moved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: moved(item) for key, item in value.items()}
+        if isinstance(value, str) and scenario.folder / value in scenario.files and not os.path.isabs(value):
+            return Path(os.path.relpath(scenario.folder / value, folder.resolve())).as_posix()
+        return [moved(item) for item in value] if isinstance(value, list) else value
+
+    scenario.match()  # finds its data files
+    return tomlkit.dumps(moved(scenario.data))
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    write_text(path, scenario_text(scenario, path.parent))

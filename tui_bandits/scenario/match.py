@@ -1,0 +1,143 @@
+"""One learner of a scenario in its environment, at one point of the sweep."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from tui_bandits import limits
+from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.component import duplicate
+from tui_bandits.api.environment import Environment
+from tui_bandits.api.feedback import Feedback
+from tui_bandits.api.params import require
+from tui_bandits.api.round import Now, Seen
+from tui_bandits.api.setting import Setting
+from tui_bandits.engine.batch import play_runs
+from tui_bandits.engine.game import Game
+from tui_bandits.errors import InputError, brief, located
+from tui_bandits.scenario.schema import Learner
+from tui_bandits.scenario.scope import Scope
+
+
+class Stage:
+    """The environment at one point of the sweep, which all the learners share."""
+
+    def __init__(self, scope: Scope, table: Mapping[str, Any], horizon: Any, seed: int) -> None:
+        self.seed = seed
+        self.feedback = table.get("feedback")
+        if horizon is not None:
+            with located("horizon"):
+                horizon = scope.whole(horizon)
+                require(horizon, "≥", 1, 1)
+                require(horizon, "≤", limits.HORIZON, limits.HORIZON)
+            scope = dataclasses.replace(scope, names={**scope.names, "T": horizon, "horizon": horizon})
+        with located("environment"):
+            self.environment = scope.build(Environment, {k: v for k, v in table.items() if k != "feedback"})
+        self.environment.horizon = horizon or self.environment.length
+        if not self.environment.horizon:
+            raise InputError("give a `horizon`, the number of rounds, above the [environment] table")
+        self.setting = _setting_of(self.environment)
+        self.scope = scope.within(self.setting)
+        self.best_loss = functools.lru_cache(maxsize=None)(self._best_loss)
+
+    def _best_loss(self, run: int) -> float:
+        """L*: the best arm's total loss in this run."""
+        if self.setting.reactive or not self.setting.hindsight:
+            raise InputError("Lstar cannot be known in advance in this environment; give a number")
+        if run > 1 and not self.environment.random:
+            return self.best_loss(1)
+        sums = play_runs(_Watching(self), range(run, run + 1), np.array([self.setting.horizon]), hindsight=True)
+        return max(0.0, float(sums.as_losses(sums.arm_totals, sums.t).min()))
+
+
+def _setting_of(environment: Environment) -> Setting:
+    if not 2 <= getattr(environment, "arms", 0) <= limits.ARMS:
+        raise InputError(f"environment: {environment.name} must have from 2 to {limits.ARMS:,} `arms`")
+
+    def defines(method: str) -> bool:
+        return getattr(type(environment), method) is not getattr(Environment, method)
+
+    facts = {f.name: getattr(environment, f.name) for f in dataclasses.fields(Setting) if f.name in dir(Environment)}
+    facts |= {
+        "arms": int(environment.arms),
+        "horizon": environment.horizon,
+        "environment": environment.name,
+        "has_means": defines("mean"),
+        "reactive": environment.reactive or defines("react") or defines("settle"),
+    }
+    return Setting(**facts)
+
+
+class Match:
+    """What the engine plays. Making one checks all that can be checked before round 1."""
+
+    def __init__(self, stage: Stage, learner: Learner, point: Mapping[str, float], place: str) -> None:
+        self.stage = stage
+        self.learner = learner
+        self.name = learner.name
+        self.point = dict(point)
+        self.reads_best_loss = False
+        self._place = f"{place}: learner {brief(learner.name)}"
+        with located(self._place):
+            self.algorithm: type[Algorithm] = stage.scope.registry.get("algorithms", learner.kind)
+            with located("feedback"):
+                feedback = stage.feedback or self.algorithm.feedback[0]
+                self._feedback = stage.scope.build(Feedback, feedback)
+            self.setting = dataclasses.replace(stage.setting, feedback=self._feedback.family)
+            self.picks = {t: arm - 1 for t, arm in learner.play.items()}
+            if any(arm >= self.setting.arms for arm in self.picks.values()):
+                raise InputError(f"play: arms are numbered 1 to {self.setting.arms}")
+        self.prototype = self._learner(1)
+        """The learner of run 1, started. Only for reading."""
+        self.params = self.prototype.params_in_force()
+        self.varies_by_run = self.reads_best_loss and stage.environment.random
+
+    def game(self, run: int) -> Game:
+        learner = self._learner(run) if self.varies_by_run else duplicate(self.prototype)
+        return Game(
+            self.setting,
+            self.stage.seed,
+            duplicate(self.stage.environment),
+            learner,
+            duplicate(self._feedback),
+        )
+
+    def _learner(self, run: int) -> Algorithm:
+        def best_loss() -> float:
+            self.reads_best_loss = True
+            return self.stage.best_loss(run)
+
+        scope = self.stage.scope.within(self.setting)
+        scope = dataclasses.replace(scope, names={"Lstar": best_loss, **scope.names})
+        with located(self._place):
+            return scope.build(Algorithm, self.learner.table)
+
+
+class _Idle(Algorithm):
+    def choose(self, now: Now) -> int:
+        arm = 0
+        while not now.awake[arm]:
+            arm += 1
+        return arm
+
+
+class _Silence(Feedback):
+    def reveal(self, now: Now, seen: Seen, p: Any, environment: Environment, learner: Algorithm) -> None:
+        pass
+
+
+class _Watching:
+    """A match in which nobody learns, to add up an oblivious environment's outcomes."""
+
+    name = "Lstar"
+    varies_by_run = False
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.setting = stage, stage.setting
+        self.picks: dict[int, int] = {}
+
+    def game(self, run: int) -> Game:
+        return Game(self.setting, self.stage.seed, duplicate(self.stage.environment), _Idle(), _Silence())

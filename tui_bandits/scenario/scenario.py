@@ -1,0 +1,106 @@
+"""A scenario: checked data, and the matches that it describes."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tui_bandits import limits
+from tui_bandits.api.params import require
+from tui_bandits.errors import InputError, brief, located, unknown
+from tui_bandits.registry import Registry
+from tui_bandits.scenario.match import Match, Stage
+from tui_bandits.scenario.schema import TOP_KEYS, Learner, check_keys, read_learners, typed
+from tui_bandits.scenario.scope import Scope
+
+Point = dict[str, float]
+
+
+class Scenario:
+    """`data` is the TOML as Python values. `label` names it in messages; relative paths start at `folder`."""
+
+    def __init__(self, data: Mapping[str, Any], registry: Registry, label: str, folder: Path) -> None:
+        self.data, self.registry, self.label, self.folder = dict(data), registry, label, folder
+        self.files: set[Path] = set()
+        """The data files read so far."""
+        self._used_names: set[str] = set()
+        self._stage: tuple[Point, Stage] | None = None
+        with located(label):
+            check_keys(data, TOP_KEYS)
+            self.title: str = typed(data, "title", str, Path(label).stem)
+            self.about: str = typed(data, "about", str, "").strip()
+            self.lesson: str = typed(data, "lesson", str, "")
+            self.metrics: list[str] = typed(data, "metrics", list, [], of=str)
+            self.runs = self._whole("runs", 1, 1, limits.RUNS)
+            self.seed = self._whole("seed", 0, 0, 2**63 - 1)
+            self.round = self._whole("round", 1, 1, limits.HORIZON)
+            if not typed(data, "environment", dict, None):
+                raise InputError("give an [environment] table; `tui-bandits list` shows the kinds")
+            self.learners = read_learners(data)
+            self.sweep = self._read_sweep()
+            with located("metrics"):
+                for name in self.metrics:
+                    registry.get("metrics", name)
+
+    @property
+    def points(self) -> list[Point]:
+        """Every combination of the sweep; one empty point if there is none."""
+        return [dict(zip(self.sweep, values, strict=True)) for values in itertools.product(*self.sweep.values())]
+
+    def learner(self, name: str | None = None) -> Learner:
+        by_name = {learner.name: learner for learner in self.learners}
+        if name is not None and name not in by_name:
+            raise InputError(f"{self.label}: {unknown('learner', name, by_name)}")
+        return self.learners[0] if name is None else by_name[name]
+
+    def match(self, learner: str | None = None, point: Point | None = None) -> Match:
+        """By default, the first learner at the first point."""
+        point = point or {name: values[0] for name, values in self.sweep.items()}
+        place = self.label + "".join(f", {name} = {value:g}" for name, value in point.items())
+        if self._stage is None or self._stage[0] != point:
+            scope = self._scope(point)
+            horizon = point.get("horizon", self.data.get("horizon"))
+            with located(place):
+                self._stage = point, Stage(scope, self.data["environment"], horizon, self.seed)
+        return Match(self._stage[1], self.learner(learner), point, place)
+
+    def matches(self) -> Iterator[Match]:
+        """Every learner at every point."""
+        for point in self.points:
+            matches = [self.match(learner.name, point) for learner in self.learners]
+            for name in self.sweep.keys() - self._used_names - {"horizon"}:
+                if len(self.sweep[name]) > 1:
+                    raise InputError(
+                        f'{self.label}: sweep: no formula uses `{name}`; write {name} = "{name}" where it should apply'
+                    )
+            yield from matches
+
+    def with_data(self, data: Mapping[str, Any]) -> "Scenario":
+        return Scenario(data, self.registry, self.label, self.folder)
+
+    def _scope(self, point: Point) -> Scope:
+        return Scope(self.registry, self.folder, point, used_names=self._used_names, used_files=self.files)
+
+    def _whole(self, key: str, default: int, least: int, most: int) -> int:
+        with located(key):
+            value = self._scope({}).whole(self.data.get(key, default))
+            require(value, "≥", least, least)
+            require(value, "≤", most, most)
+        return value
+
+    def _read_sweep(self) -> dict[str, list[float]]:
+        sweep = {}
+        for name, values in typed(self.data, "sweep", dict, {}).items():
+            with located(f"sweep: {name}"):
+                if name == "T":
+                    raise InputError("sweep the horizon as `horizon`")
+                if not isinstance(values, list) or not values:
+                    raise InputError(f"must be a list of numbers, not {brief(values)}")
+                numbers = [self._scope({}).number(value) for value in values[: limits.SWEEP_POINTS + 1]]
+                if len(set(numbers)) < len(numbers):
+                    raise InputError("a value is listed twice")
+                sweep[name] = [int(n) if n.is_integer() and abs(n) < 2**53 else n for n in numbers]
+        if math.prod(map(len, sweep.values())) > limits.SWEEP_POINTS:
+            raise InputError(f"sweep: it has more than {limits.SWEEP_POINTS:,} points")
+        return sweep

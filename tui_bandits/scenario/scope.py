@@ -1,0 +1,189 @@
+"""Building plugins from their tables: formulas, defaults, ranges and nesting."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tui_bandits import limits
+from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.environment import Environment
+from tui_bandits.api.params import REQUIRED, Param, require
+from tui_bandits.api.plugin import AnyPlugin, Plugin
+from tui_bandits.api.random import Luck
+from tui_bandits.api.setting import Setting
+from tui_bandits.errors import InputError, PluginError, brief, located, unknown
+from tui_bandits.formula import Formula
+from tui_bandits.registry import Registry
+
+_parsed = functools.lru_cache(maxsize=1024)(Formula)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What formulas and plugins can see at one place in a scenario."""
+
+    registry: Registry
+    folder: Path
+    names: Mapping[str, float | Callable[[], float]]
+    problem: Setting | None = None
+    depth: int = 0
+    used_names: set[str] = field(default_factory=set)
+    used_files: set[Path] = field(default_factory=set)
+
+    @property
+    def setting(self) -> Setting:
+        if self.problem is None:
+            raise InputError("an environment has no setting until it has started")
+        return self.problem
+
+    def within(self, setting: Setting) -> "Scope":
+        facts = {"K": setting.arms, "T": setting.horizon, "horizon": setting.horizon}
+        return dataclasses.replace(self, problem=setting, names={**self.names, **facts})
+
+    def number(self, written: Any, **names: float | Callable[[], float]) -> float:
+        known = {**self.names, **names}
+
+        def lookup(name: str) -> float:
+            if name not in known:
+                raise unknown("name", name, known)
+            self.used_names.add(name)
+            value = known[name]
+            return value() if callable(value) else value
+
+        if isinstance(written, str):
+            value = float(_parsed(written).evaluate(lookup))
+        elif isinstance(written, int | float | np.integer | np.floating) and not isinstance(written, bool):
+            value = math.inf if isinstance(written, int) and abs(written) > 1e308 else float(written)
+        else:
+            raise InputError(f"expected a number or a formula, not {brief(written)}")
+        if not math.isfinite(value):
+            shown = f"{brief(written)} gives {value}, which" if isinstance(written, str) else value
+            raise InputError(f"{shown} is not a finite number")
+        return value
+
+    def whole(self, written: Any, **names: float | Callable[[], float]) -> int:
+        value = self.number(written, **names)
+        if abs(value - round(value)) > 1e-9:
+            raise InputError(f"must be a whole number, but is {value:g}")
+        return written if isinstance(written, int) else round(value)
+
+    def path(self, written: str) -> Path:
+        if not isinstance(written, str) or "\0" in written:
+            raise InputError(f"expected a file's path, not {brief(written)}")
+        path = self.folder / Path(written).expanduser()
+        if not path.is_file():
+            raise InputError(f"there is no file {path}; paths start at the scenario's folder")
+        self.used_files.add(path)
+        return path
+
+    def build(self, kind: type[AnyPlugin], written: Any, **changes: Any) -> AnyPlugin:
+        if self.depth >= limits.PLUGIN_NESTING:
+            raise InputError(f"plugins nest more than {limits.PLUGIN_NESTING} deep")
+        table = {"kind": written} if isinstance(written, str) else written
+        if not isinstance(table, Mapping) or not isinstance(table.get("kind"), str):
+            raise InputError(f'give a `kind`, such as kind = "{next(iter(self.registry.all(kind.group)))}"')
+        cls = self.registry.get(kind.group, table["kind"])
+        scope = dataclasses.replace(self, depth=self.depth + 1)
+        if changes:
+            scope = scope.within(dataclasses.replace(self.setting, **changes))
+        if issubclass(cls, Algorithm):
+            _refuse_mismatch(cls, scope.setting)
+        try:
+            plugin: AnyPlugin = cls()
+            plugin.scope, plugin.written = scope, table
+            _Arguments(plugin, table, scope).assign()
+            scope._start(plugin)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise PluginError.wrapping(error, f"{cls.name} failed to start") from None
+        return plugin
+
+    def _start(self, plugin: Any) -> None:
+        if isinstance(plugin, Environment):
+            plugin.horizon, plugin.luck = int(self.number("T")) if "T" in self.names else 0, Luck()
+            plugin.start()
+        else:
+            plugin.arms, plugin.horizon = self.setting.arms, self.setting.horizon
+            plugin.start(self.setting.arms)
+
+
+def _refuse_mismatch(cls: type[Algorithm], setting: Setting) -> None:
+    if setting.feedback not in cls.feedback:
+        raise InputError(f"{cls.name} needs {' or '.join(cls.feedback)} feedback, not {setting.feedback}")
+    if not setting.bounded and not cls.unbounded:
+        raise InputError(
+            f"{cls.name} needs outcomes in [0, 1], and those of this {setting.environment} environment can "
+            "fall outside; choose a bounded environment, or a learner that declares `unbounded = True`"
+        )
+    if setting.sleeping and not cls.sleeping:
+        raise InputError(f"{cls.name} cannot keep to the arms that are awake")
+
+
+class _Arguments:
+    """Resolves a plugin's parameters, which may refer to each other in any order."""
+
+    def __init__(self, plugin: Plugin, table: Mapping[str, Any], scope: Scope) -> None:
+        self.plugin, self.table, self.scope = plugin, table, scope
+        self.resolving: list[str] = []
+
+    def assign(self) -> None:
+        for key in self.table:
+            if key != "kind" and key not in self.plugin.params:
+                raise unknown(f"{self.plugin.name} key", key, [*self.plugin.params, *_keys_beside(self.plugin)])
+        for name in self.plugin.params:
+            self.value(name)
+        for name, declared in self.plugin.params.items():
+            if (value := getattr(self.plugin, name)) is not None:
+                with located(name):
+                    for sign, bound in declared.bounds():
+                        require(value, sign, self.scope.number(bound, **self.siblings()), bound)
+
+    def siblings(self, of: str = "") -> dict[str, Callable[[], float]]:
+        """A parameter's own name is left to the sweep, so that `eta = "eta"` works."""
+        numeric = [name for name, declared in self.plugin.params.items() if declared.type in (float, int)]
+        return {name: functools.partial(self.sibling, name) for name in numeric if name != of}
+
+    def sibling(self, name: str) -> float:
+        if (value := self.value(name)) is None:
+            raise InputError(f"`{name}` is not set")
+        return float(value)
+
+    def value(self, name: str) -> Any:
+        if name not in vars(self.plugin):
+            declared = self.plugin.params[name]
+            written = self.table.get(name, declared.default)
+            if written is REQUIRED:
+                raise InputError(f"{self.plugin.name} needs `{name}`: {declared.help}")
+            if name in self.resolving:
+                raise InputError(f"the formulas for {' and '.join(self.resolving)} depend on each other")
+            self.resolving.append(name)
+            with located(name):
+                setattr(self.plugin, name, None if written is None else self.convert(name, declared, written))
+            self.resolving.pop()
+        return getattr(self.plugin, name)
+
+    def convert(self, name: str, declared: Param, written: Any) -> Any:
+        wanted = declared.type
+        if wanted in (float, int):
+            return (self.scope.number if wanted is float else self.scope.whole)(written, **self.siblings(name))
+        if wanted in (bool, str) and not isinstance(written, wanted):
+            raise InputError(f"must be {'true or false' if wanted is bool else 'text'}, not {brief(written)}")
+        if declared.choices and written not in declared.choices:
+            raise unknown("choice", str(written), declared.choices)
+        if isinstance(wanted, type) and issubclass(wanted, Plugin):
+            return self.scope.build(wanted, written)
+        return written
+
+
+def _keys_beside(plugin: Plugin) -> tuple[str, ...]:
+    return {"algorithms": LEARNER_KEYS, "environments": ("feedback",)}.get(plugin.group, ())
+
+
+LEARNER_KEYS = ("name", "proof", "play", "claims", "expect")
