@@ -1,0 +1,1 @@
+"""The terminal app. It reads records and holds no mathematics."""

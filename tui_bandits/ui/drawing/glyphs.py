@@ -1,0 +1,59 @@
+"""Plain ASCII, for terminals whose fonts lack or misalign the usual symbols."""
+
+import functools
+import unicodedata
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+
+_WORDS = {
+    "≤": "<=", "≥": ">=", "→": "->", "←": "<-", "±": "+-", "…": "...", "√": "sqrt", "∞": "inf", "Σ": "sum ",
+    "½": "1/2", "¼": "1/4", "¾": "3/4", "²": "^2", "³": "^3", "λ": "lambda", "≠": "!=", "↑": "up", "↓": "down",
+    "\u0302": "^", "\u0303": "~", "\u0304": "-", "ĝ": "g^", "Ĝ": "G^", "Ē": "E-",
+}  # fmt: skip
+_CELLS = {
+    symbol: plain
+    for symbols, plain in {
+        "─−–—╌┄╴╶": "-", "━═╸╺": "=", "│┃┊╎∣▏▕▎▊": "|", "█▉▇▆▓": "#", "▋▌▍▐▒": "+", "░·∙": ".", "▶›⟩→❯": ">",
+        "‹⟨←": "<", "✓": "+", "✗×": "x", "●•⭘": "o", "◆": "*", "′’‘": "'", "“”": '"', "▁▂▃▄▅▔▀": " ", "…": "~",
+    }.items()
+    for symbol in symbols
+}  # fmt: skip
+
+
+@functools.cache
+def _word(symbol: str) -> str:
+    """The symbol spelt out, at any length."""
+    name = unicodedata.name(symbol, "")
+    if symbol not in _WORDS and name.startswith("GREEK"):
+        return name.split()[-1].lower() if "SMALL" in name else name.split()[-1].title()
+    return _WORDS.get(symbol) or ("_" if "SUBSCRIPT" in name else "") + _cells(symbol)
+
+
+@functools.cache
+def _cells(symbol: str) -> str:
+    """A stand-in of the same width."""
+    name, width = unicodedata.name(symbol, ""), cell_len(symbol)
+    kinds = {"BRAILLE": "*", "BOX": "+", "GREEK": name.rpartition(" ")[2][:1].lower()}
+    letter = unicodedata.normalize("NFKD", symbol).encode("ascii", "ignore").decode()
+    return (_CELLS.get(symbol) or kinds.get(name.partition(" ")[0]) or letter or "?").ljust(width)[:width]
+
+
+def spelt(text: str) -> str:
+    """
+    >>> spelt("η ≤ 1/K")
+    'eta <= 1/K'
+    """
+    return text if text.isascii() else "".join(c if c.isascii() else _word(c) for c in text)
+
+
+class AsciiOnly(LineFilter):
+    """Replaces what is left after `spelt`, such as borders and charts, cell for cell."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [
+            s if s.text.isascii() else Segment("".join(c if c.isascii() else _cells(c) for c in s.text), s.style)
+            for s in segments
+        ]

@@ -1,0 +1,33 @@
+"""Numbers as short text."""
+
+import math
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, and every digit before the point up to a billion.
+
+    >>> [number(x) for x in (0.26894, 12, 1234.56, 3e-7, 2e12, math.nan)]
+    ['0.269', '12', '1,235', '3e-7', '2e12', '–']
+    """
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "-∞"
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def share(value: float) -> str:
+    """A probability, to three places unless that would hide it."""
+    return f"{value:.3f}" if value == 0 or 0.001 <= abs(value) < 10 else number(value, 2)
+
+
+def tick(value: float) -> str:
+    """
+    >>> [tick(x) for x in (0.5, 2000, 25_000, 3e6)]
+    ['0.5', '2,000', '25k', '3M']
+    """
+    for size, least, suffix in ((1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e3, 1e4, "k")):
+        if least <= abs(value) < 1e13:
+            return f"{value / size:.5g}{suffix}"
+    return number(value, 4)
