@@ -4,8 +4,6 @@ from typing import Any
 
 from tui_bandits import Metric, Record, Setting, hookimpl
 
-NO_MEANS = "the means are unknown"
-
 
 def _excess(r: Record, own: Any, rival: Any) -> Any:
     return own - rival if r.setting.sense == "losses" else rival - own
@@ -26,6 +24,10 @@ class Regret(Metric):
     name = "regret"
     label = "regret"
     hindsight = True
+    is_regret = True
+
+    def by_default(self, setting: Setting) -> bool:
+        return setting.hindsight and not setting.has_means
 
     def value(self, r: Record) -> Any:
         return _excess(r, r.total, _best_arm_total(r))
@@ -36,9 +38,13 @@ class PseudoRegret(Metric):
 
     name = "pseudo_regret"
     label = "pseudo-regret"
+    is_regret = True
+
+    def by_default(self, setting: Setting) -> bool:
+        return setting.has_means
 
     def unavailable(self, setting: Setting) -> str:
-        return "" if setting.has_means else NO_MEANS
+        return "" if setting.has_means else "the means are unknown"
 
     def value(self, r: Record) -> Any:
         return r.gap_total - _best_arm_gap(r)
@@ -51,6 +57,8 @@ class ExpectedRegret(Metric):
     label = "regret averaged over p"
     hindsight = True
     averaged = True
+    is_regret = True
+    why_nan = "the learner's p has no closed form"
 
     def value(self, r: Record) -> Any:
         if r.setting.has_means:
@@ -64,6 +72,9 @@ class DynamicRegret(Metric):
     name = "dynamic_regret"
     label = "dynamic regret"
     hindsight = True
+
+    def reads_hindsight(self, setting: Setting) -> bool:
+        return not setting.has_means
 
     def value(self, r: Record) -> Any:
         return r.gap_total if r.setting.has_means else _excess(r, r.total, r.best_total)

@@ -1,3 +1,7 @@
-"""Public names."""
+"""Public names for many runs."""
 
-__all__: list[str] = []
+from tui_bandits.analysis.runs.experiment import run
+from tui_bandits.analysis.runs.result import Result
+from tui_bandits.analysis.runs.results import Results
+
+__all__ = ["Result", "Results", "run"]

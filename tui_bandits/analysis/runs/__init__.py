@@ -1,0 +1,1 @@
+"""Many runs: scoring them, spreading them over cores, and summarising, storing and drawing the results."""

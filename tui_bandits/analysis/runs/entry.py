@@ -1,0 +1,73 @@
+"""What is known of one learner at one point before any run is played."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tui_bandits.analysis.runs.scoring import columns_of, curve_rounds, metric_named
+from tui_bandits.errors import InputError, brief, located
+from tui_bandits.scenario.match import Match
+from tui_bandits.scenario.scenario import Point
+
+
+@dataclass(frozen=True)
+class Column:
+    """A metric, or one phase of it."""
+
+    label: str
+    unavailable: str
+    why_nan: str
+    higher_is_better: bool
+    is_regret: bool
+
+
+@dataclass(frozen=True)
+class Theory:
+    """How the theory says a score grows: a formula, and its value at this point."""
+
+    formula: str
+    value: float
+    stated: bool
+    """By the scenario, for its leading metric. Otherwise it is the algorithm's own, for its regret."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Plain data, which stored results keep as JSON."""
+
+    learner: str
+    point: Point
+    horizon: int
+    params: dict[str, Any]
+    columns: dict[str, Column]
+    rounds: list[int]
+    """Where its curves are read."""
+    theory: Theory | None
+
+    @classmethod
+    def of(cls, match: Match, metrics: list[str]) -> "Entry":
+        setting, columns = match.setting, {}
+        for metric in (metric_named(match, name) for name in metrics):
+            facts = metric.unavailable(setting), metric.why_nan, metric.higher_is_better(setting), metric.is_regret
+            columns |= {name: Column(label, *facts) for name, label in columns_of(metric, setting).items()}
+        rounds = curve_rounds(setting).tolist()
+        return cls(match.name, match.point, setting.horizon, match.params, columns, rounds, _theory(match))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Entry":
+        columns = {name: Column(**column) for name, column in stored["columns"].items()}
+        return cls(**stored | {"columns": columns, "theory": stored["theory"] and Theory(**stored["theory"])})
+
+
+def _theory(match: Match) -> Theory | None:
+    stated = getattr(match.learner, "theory", "")
+    formula = stated or getattr(match.prototype, "theory", "")
+    if not formula or not match.point:
+        return None
+    names: dict[str, Any] = {"Lstar": lambda: match.stage.best_loss(1), **match.point}
+    try:
+        with located(f"learner {brief(match.name)}: theory"):
+            return Theory(formula, match.stage.scope.number(formula, **names), bool(stated))
+    except InputError:
+        if stated:
+            raise
+        return None  # the algorithm's rate speaks of something that this environment lacks, such as L*

@@ -1,0 +1,85 @@
+"""Threads, processes and a Dask cluster, behind one way to submit a task."""
+
+import signal
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from tui_bandits.analysis.runs.recipe import Recipe, Work, perform
+from tui_bandits.analysis.runs.tasks import Task
+from tui_bandits.errors import InputError
+
+_PATIENCE = 10  # seconds to wait for a scheduler, and for work before an orphaned process ends
+_recipe: Any = None  # of this worker process
+
+
+@dataclass(frozen=True)
+class Pool:
+    width: Callable[[], int]
+    """How many tasks it does at once, which on a cluster can change."""
+    submit: Callable[[Task], Any]
+    """Starts a task and returns its future."""
+
+
+@contextmanager
+def on_threads(width: int, call: Callable[[Task], Callable[[], Any]], stopping: threading.Event) -> Iterator[Pool]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    executor = ThreadPoolExecutor(width)
+    try:
+        yield Pool(lambda: width, lambda task: executor.submit(call(task)))
+    finally:
+        stopping.set()
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def on_processes(width: int, recipe: Recipe, work: Work) -> Iterator[Pool]:
+    from joblib.externals import loky
+
+    executor = loky.ProcessPoolExecutor(width, timeout=_PATIENCE, initializer=_receive, initargs=(recipe,))
+    finished = False
+    try:
+        yield Pool(lambda: width, lambda task: executor.submit(_perform_received, work, task))
+        finished = True
+    except loky.BrokenProcessPool:
+        raise InputError("a worker process died, perhaps for want of memory; try --jobs 1") from None
+    finally:
+        executor.shutdown(kill_workers=not finished)
+
+
+def _receive(recipe: Recipe) -> None:
+    global _recipe
+    _recipe = recipe
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
+
+
+def _perform_received(work: Work, task: Task) -> Any:
+    return perform(_recipe, work, task)
+
+
+@contextmanager
+def on_cluster(address: str, recipe: Recipe, work: Work) -> Iterator[Pool]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--cluster needs Dask: pip install "tui-bandits[cluster]"') from None
+    try:
+        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"there is no Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=6 * _PATIENCE)
+            with warnings.catch_warnings(action="ignore"):  # Dask frowns on large tasks
+                # As a task, not scattered data: the scheduler can then give it again if a worker dies.
+                shared = client.submit(lambda: recipe, key=f"recipe-{recipe.key}")
+            yield Pool(
+                lambda: max(1, sum(client.nthreads().values())),
+                lambda task: client.submit(perform, shared, work, task, pure=False),
+            )
+        except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
+            raise InputError(f"the cluster at {address} failed: {error}") from None

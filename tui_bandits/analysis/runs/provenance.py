@@ -1,0 +1,86 @@
+"""Everything that results depend on, so that those of different inputs are never mixed."""
+
+import functools
+import hashlib
+import importlib.metadata
+import json
+import platform
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tui_bandits.api.component import Component
+from tui_bandits.errors import InputError
+from tui_bandits.scenario.match import Match
+from tui_bandits.scenario.scenario import Scenario
+
+Fingerprint = dict[str, str]
+"""A digest for each input, under a name fit for a message."""
+
+
+def fingerprint(scenario: Scenario, packages: Iterable[str]) -> Fingerprint:
+    """Call it once every match has been made, which is when the data files are known."""
+    inputs = {"the scenario": digest(json.dumps(scenario.data, default=_plain).encode())}
+    for kind, files in (("data", scenario.files), ("plugin", scenario.registry.local_files)):
+        for file in sorted(files):
+            name = f"the {kind} file {file.name}"
+            inputs[name] = digest(inputs.get(name, "").encode() + _file_digest(file))  # two may share a name
+    return inputs | package_digests(packages)
+
+
+def package_digests(packages: Iterable[str]) -> Fingerprint:
+    return {f"the code of {package}": _package_digest(package) for package in sorted(packages)}
+
+
+def packages_of(match: Match, metrics: Iterable[str] = ()) -> set[str]:
+    """The installed packages that the classes in a match come from."""
+    registry = match.stage.scope.registry
+    classes = {registry.get("metrics", name) for name in metrics}
+    parts: list[Any] = [match.game(1)]
+    seen = set()
+    while parts:
+        if id(part := parts.pop()) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, Component):
+            classes.add(type(part))
+            parts += vars(part).values()
+        elif isinstance(part, list | tuple | dict):
+            parts += part.values() if isinstance(part, dict) else part
+    tops = {base.__module__.partition(".")[0] for cls in classes for base in cls.__mro__} - sys.stdlib_module_names
+    local = {str(file) for file in registry.local_files}
+    return {top for top in tops if top in sys.modules and getattr(sys.modules[top], "__file__", None) not in local}
+
+
+def differences(old: Fingerprint, new: Fingerprint) -> str:
+    return ", ".join(name for name in old | new if old.get(name) != new.get(name))
+
+
+def versions() -> dict[str, str]:
+    libraries = {name: importlib.metadata.version(name) for name in ("tui-bandits", "numpy", "numba")}
+    return libraries | {"python": platform.python_version(), "platform": f"{sys.platform} {platform.machine()}"}
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _file_digest(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+
+
+@functools.cache  # the code that a process has loaded stays the same
+def _package_digest(package: str) -> str:
+    module = sys.modules.get(package)
+    files = sorted(file for folder in getattr(module, "__path__", ()) for file in Path(folder).rglob("*.py"))
+    own = getattr(module, "__file__", None)
+    return digest(b"".join(map(_file_digest, files or ([Path(own)] if own else []))))

@@ -1,0 +1,130 @@
+"""The runs of one learner at one point: gathered piece by piece, then summarised."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.runs.entry import Entry
+from tui_bandits.analysis.runs.scoring import CURVE_RUNS, Scores
+from tui_bandits.analysis.runs.statistics import UNKNOWN, Difference, Summary, paired, summarise
+from tui_bandits.api.component import Floats, Ints
+from tui_bandits.errors import unknown
+from tui_bandits.scenario.scenario import Point
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """One learner at one point. `result["regret"]` is that metric for each run; index 0 is run 1."""
+
+    entry: Entry
+    runs: int
+    params: dict[str, Any]
+    """Those in force. One that depends on the run is its mean here, and is in `run_params`."""
+    run_params: dict[str, Floats]
+    pulls: Floats
+    """The mean count for each arm."""
+    values: dict[str, Floats]
+    summary: dict[str, Summary]
+    curves: dict[str, Summary]
+    """At each of `rounds`, over the first CURVE_RUNS runs."""
+    unavailable: dict[str, str]
+    """Why some metrics cannot be known."""
+    versus_first: dict[str, Difference]
+    """Paired against the first learner at the same point."""
+
+    @property
+    def learner(self) -> str:
+        return self.entry.learner
+
+    @property
+    def point(self) -> Point:
+        return self.entry.point
+
+    @property
+    def horizon(self) -> int:
+        return self.entry.horizon
+
+    @property
+    def rounds(self) -> Ints:
+        return np.array(self.entry.rounds)
+
+    def __getitem__(self, metric: str) -> Floats:
+        if metric not in self.summary:
+            raise unknown("metric", metric, self.summary)
+        return self.values[metric] if metric in self.values else np.full(self.runs, np.nan)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.learner!r} at {self.point}: {self.runs:,} runs of {', '.join(self.summary)}>"
+
+    def ranked_run(self, metric: str, badness: float) -> int:
+        """The number (from 1) of the best run for 0, the median for ½ and the worst for 1."""
+        values = self[metric] * (-1 if self.entry.columns[metric].higher_is_better else 1)
+        place = round(badness * (len(values) - 1))
+        return int(np.argpartition(values, place)[place]) + 1
+
+    def trimmed(self) -> "Result":
+        """With the values of the first CURVE_RUNS runs only, which is enough for rates and figures."""
+        values = {name: column[:CURVE_RUNS].copy() for name, column in self.values.items()}
+        run_params = {name: column[:CURVE_RUNS].copy() for name, column in self.run_params.items()}
+        return dataclasses.replace(self, values=values, run_params=run_params)
+
+    def to_json(self) -> dict[str, Any]:
+        metrics: dict[str, Any] = {name: summary._asdict() for name, summary in self.summary.items()}
+        for name, why in self.unavailable.items():
+            metrics[name]["unavailable"] = why
+        for name, difference in self.versus_first.items():
+            metrics[name]["versus_first"] = difference._asdict()
+        head = {"learner": self.learner, "point": self.point, "horizon": self.horizon, "runs": self.runs}
+        varying = {"params_vary": list(self.run_params)} if self.run_params else {}
+        return head | {"params": self.params} | varying | {"pulls": self.pulls} | metrics
+
+
+class Tally:
+    """Takes scores in the order of the runs. The result does not depend on how they were cut."""
+
+    def __init__(self, entry: Entry, runs: int) -> None:
+        self.entry, self.runs = entry, runs
+        self.done = 0
+        self._values: dict[str, Floats] = {}
+        self._params: dict[str, Floats] = {}
+        self._curves: dict[str, Floats] = {}
+        self._pulls: Any = 0.0
+
+    def add(self, scores: Scores) -> None:
+        for kept, new, room in (
+            (self._values, scores.values, self.runs),
+            (self._params, scores.params, self.runs),
+            (self._curves, scores.curves, min(self.runs, CURVE_RUNS)),
+        ):
+            for name, rows in new.items():
+                if name not in kept:
+                    kept[name] = np.empty((room, *rows.shape[1:]))
+                kept[name][self.done : self.done + len(rows)] = rows
+        self._pulls = self._pulls + scores.pulls
+        self.done += scores.runs
+
+    def result(self, first: Result | None = None) -> Result:
+        """Of the runs so far. `first` is the learner to pair it against."""
+        values = {name: column[: self.done] for name, column in self._values.items()}
+        unavailable = {name: column.unavailable for name, column in self.entry.columns.items() if column.unavailable}
+        for name, column in values.items():
+            if missing := int(np.isnan(column).sum()):
+                some = f" in {missing:,} of {self.done:,} runs" if missing < self.done else ""
+                unavailable[name] = self.entry.columns[name].why_nan + some
+        known = {name: column for name, column in values.items() if name not in unavailable}
+        varying = {name: each[: self.done] for name, each in self._params.items() if np.ptp(each[: self.done])}
+        rivals = {name: first[name] for name in first.values if name not in first.unavailable} if first else {}
+        return Result(
+            entry=self.entry,
+            runs=self.done,
+            params=self.entry.params | {name: float(each.mean()) for name, each in varying.items()},
+            run_params=varying,
+            pulls=self._pulls / self.done,
+            values=values,
+            summary={name: summarise(known[name]) if name in known else UNKNOWN for name in self.entry.columns},
+            curves={name: summarise(paths[: self.done]) for name, paths in self._curves.items() if name in known},
+            unavailable=unavailable,
+            versus_first={name: paired(known[name], rivals[name]) for name in known if name in rivals},
+        )

@@ -1,0 +1,153 @@
+"""Playing some runs of a match and scoring each one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_bandits.api.component import Floats, Ints
+from tui_bandits.api.metric import Metric
+from tui_bandits.api.record import Record
+from tui_bandits.api.setting import Setting
+from tui_bandits.engine.batch import play_runs
+from tui_bandits.errors import InputError, PluginError
+from tui_bandits.scenario.match import Match
+
+Pulse = Callable[[int], None]
+"""Told, now and then, how many more rounds have been played. It raises to end the work."""
+
+CURVE_RUNS = 10_000
+CURVE_POINTS = 100
+_CELLS = 2_000_000  # the running sums held at one time
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What some consecutive runs came to."""
+
+    runs: int
+    values: dict[str, Floats]
+    """Each metric at the end of each run: (runs,)."""
+    curves: dict[str, Floats]
+    """Each metric along the way, for the runs up to CURVE_RUNS: (runs, marks)."""
+    params: dict[str, Floats]
+    """The numeric parameters of each run, if they depend on the run."""
+    pulls: Floats
+    """Summed over the runs."""
+
+
+def metric_named(match: Match, name: str) -> Metric:
+    metric: Metric = match.stage.scope.registry.get("metrics", name)()
+    return metric
+
+
+def reported_metrics(match: Match, asked: Iterable[str] = ()) -> list[str]:
+    """Those asked for, then those that the algorithm is judged by, then the setting's defaults."""
+    installed = (cls() for cls in match.stage.scope.registry.all("metrics").values())
+    defaults = sorted((metric for metric in installed if metric.by_default(match.setting)), key=lambda m: m.rank)
+    return list(dict.fromkeys([*asked, *getattr(match.algorithm, "metrics", ()), *(m.name for m in defaults)]))
+
+
+def columns_of(metric: Metric, setting: Setting) -> dict[str, str]:
+    """The names that a metric is reported under, with their labels."""
+    label = getattr(metric, "label", metric.name)
+    if not metric.by_phase or metric.unavailable(setting):
+        return {metric.name: label}
+    return {f"{metric.name}_{phase}": f"{label} {phase}" for phase in range(1, len(setting.phase_ends) + 2)}
+
+
+def curve_rounds(setting: Setting) -> Ints:
+    """The rounds at which curves are read: enough for both a linear and a logarithmic axis."""
+    horizon, points = setting.horizon, max(4, min(CURVE_POINTS, _CELLS // _height(setting)))
+    if horizon <= points:
+        return np.arange(1, horizon + 1)
+    even = np.linspace(0, horizon, points * 3 // 5 + 1)[1:]
+    early = np.geomspace(1, horizon / 6, points * 2 // 5)
+    return np.unique(np.rint(np.concatenate([even, early]).clip(1)).astype(np.int64))
+
+
+def score_runs(
+    match: Match, numbers: range, pulse: Pulse | None = None, *, metrics: Sequence[str], curves: bool = False
+) -> Scores:
+    """Play the runs `numbers` (from 1), in bounded memory. Metrics that are unavailable are left out."""
+    named = (metric_named(match, name) for name in metrics)
+    available = [metric for metric in named if not metric.unavailable(match.setting)]
+    traced = max(0, CURVE_RUNS + 1 - numbers.start) if curves else 0
+    batches = []
+    for runs, rounds in ((numbers[:traced], curve_rounds(match.setting)), (numbers[traced:], None)):
+        marks = _marks(match.setting, available, rounds)
+        size = max(1, _CELLS // (_height(match.setting) * len(marks)))
+        for first in range(0, len(runs), size):
+            batches.append(_score(match, runs[first : first + size], available, marks, rounds, pulse))
+    return joined(batches)
+
+
+def joined(parts: Sequence[Scores]) -> Scores:
+    def stacked(tables: list[dict[str, Floats]]) -> dict[str, Floats]:
+        return {name: np.concatenate([table[name] for table in tables if table]) for name in tables[0]}
+
+    return Scores(
+        runs=sum(part.runs for part in parts),
+        values=stacked([part.values for part in parts]),
+        curves=stacked([part.curves for part in parts]),
+        params=stacked([part.params for part in parts]),
+        pulls=np.sum([part.pulls for part in parts], axis=0),
+    )
+
+
+def _height(setting: Setting) -> int:
+    """About how many sums the engine keeps for one round."""
+    return 4 * setting.arms + 8
+
+
+def _phase_ends(setting: Setting) -> Ints:
+    return np.array([*setting.phase_ends, setting.horizon]).clip(0, setting.horizon)
+
+
+def _marks(setting: Setting, metrics: list[Metric], rounds: Ints | None) -> Ints:
+    ends = _phase_ends(setting) if any(metric.by_phase for metric in metrics) else [setting.horizon]
+    return np.union1d(np.clip(ends, 1, None), [] if rounds is None else rounds).astype(np.int64)
+
+
+def _score(
+    match: Match, numbers: range, metrics: list[Metric], marks: Ints, rounds: Ints | None, pulse: Pulse | None
+) -> Scores:
+    setting = match.setting
+    sums = play_runs(
+        match,
+        numbers,
+        marks,
+        hindsight=any(metric.reads_hindsight(setting) for metric in metrics),
+        averaged=any(metric.averaged for metric in metrics),
+    )
+    values, curves = {}, {}
+    for metric in metrics:
+        path = _value(metric, sums).reshape(len(numbers), len(marks))
+        if metric.by_phase:
+            ends = _phase_ends(setting)
+            reached = np.where(ends > 0, path[:, np.searchsorted(marks, ends)], 0.0)
+            values |= dict(zip(columns_of(metric, setting), np.diff(reached, prepend=0.0).T, strict=True))
+        else:
+            values[metric.name] = path[:, -1].copy()
+            if rounds is not None:
+                curves[metric.name] = path[:, np.searchsorted(marks, rounds)]
+    pulls = sums.pulls[:, len(marks) - 1 :: len(marks)].sum(1)
+    return Scores(len(numbers), values, curves, _params(match, numbers), pulls)
+
+
+def _value(metric: Metric, sums: Record) -> Floats:
+    try:
+        with np.errstate(all="ignore"):
+            return np.broadcast_to(np.asarray(metric.value(sums), dtype=float), len(sums))
+    except InputError:
+        raise
+    except Exception as error:
+        raise PluginError.wrapping(error, f"the metric {metric.name} failed") from None
+
+
+def _params(match: Match, numbers: range) -> dict[str, Floats]:
+    if not match.varies_by_run:
+        return {}
+    each = [match.game(number).learner.params_in_force() for number in numbers]
+    numeric = [name for name, value in match.params.items() if not isinstance(value, str | bool)]
+    return {name: np.array([params.get(name, np.nan) for params in each], dtype=float) for name in numeric}
