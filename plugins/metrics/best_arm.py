@@ -72,7 +72,8 @@ class BestArmShare(Metric):
         return True
 
     def unavailable(self, setting: Setting) -> str:
-        return "the best arm depends on the context" if setting.contextual else super().unavailable(setting)
+        varies = setting.contextual or setting.sleeping
+        return "the best arm depends on what each round offers" if varies else super().unavailable(setting)
 
     def value(self, r: Record) -> Any:
         if r.setting.has_means:

@@ -4,6 +4,8 @@ from typing import Any
 
 from tui_bandits import Metric, Record, Setting, hookimpl
 
+_NO_FIXED_ARM = "arms sleep, so no fixed arm could have been played throughout"
+
 
 def _excess(r: Record, own: Any, rival: Any) -> Any:
     return own - rival if r.setting.sense == "losses" else rival - own
@@ -14,8 +16,8 @@ def _best_arm_total(r: Record) -> Any:
 
 
 def _best_arm_gap(r: Record) -> Any:
-    """With contexts the rival is the best arm for each; otherwise it is one arm throughout."""
-    return 0.0 if r.setting.stationary or r.setting.contextual else r.arm_gaps.min(0)
+    """With contexts or sleeping arms the rival is each round's best arm; otherwise it is one arm throughout."""
+    return 0.0 if r.setting.stationary or r.setting.contextual or r.setting.sleeping else r.arm_gaps.min(0)
 
 
 class Regret(Metric):
@@ -27,7 +29,10 @@ class Regret(Metric):
     is_regret = True
 
     def by_default(self, setting: Setting) -> bool:
-        return setting.hindsight and not setting.has_means
+        return not setting.has_means and not self.unavailable(setting)
+
+    def unavailable(self, setting: Setting) -> str:
+        return _NO_FIXED_ARM if setting.sleeping else super().unavailable(setting)
 
     def value(self, r: Record) -> Any:
         return _excess(r, r.total, _best_arm_total(r))
@@ -60,6 +65,9 @@ class ExpectedRegret(Metric):
     is_regret = True
     why_nan = "the learner's p has no closed form"
 
+    def unavailable(self, setting: Setting) -> str:
+        return _NO_FIXED_ARM if setting.sleeping and not setting.has_means else super().unavailable(setting)
+
     def value(self, r: Record) -> Any:
         if r.setting.has_means:
             return r.expected_gap - _best_arm_gap(r)
@@ -75,6 +83,9 @@ class DynamicRegret(Metric):
 
     def reads_hindsight(self, setting: Setting) -> bool:
         return not setting.has_means
+
+    def by_default(self, setting: Setting) -> bool:
+        return setting.sleeping and setting.hindsight and not setting.has_means
 
     def value(self, r: Record) -> Any:
         return r.gap_total if r.setting.has_means else _excess(r, r.total, r.best_total)

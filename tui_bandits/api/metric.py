@@ -45,3 +45,7 @@ class Metric:
     def value(self, r: Record) -> Floats:
         """The score at each of the record's rounds, which may come from different runs."""
         raise NotImplementedError("a metric needs a `value` method")
+
+    def shared_error(self, r: Record) -> Floats | None:
+        """The standard error that comes from data which all runs share, so that more runs do not shrink it."""
+        return None

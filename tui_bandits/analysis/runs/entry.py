@@ -42,6 +42,7 @@ class Entry:
     rounds: list[int]
     """Where its curves are read."""
     theory: Theory | None
+    note: str
 
     @classmethod
     def of(cls, match: Match, metrics: list[str]) -> "Entry":
@@ -49,8 +50,8 @@ class Entry:
         for metric in (metric_named(match, name) for name in metrics):
             facts = metric.unavailable(setting), metric.why_nan, metric.higher_is_better(setting), metric.is_regret
             columns |= {name: Column(label, *facts) for name, label in columns_of(metric, setting).items()}
-        rounds = curve_rounds(setting).tolist()
-        return cls(match.name, match.point, setting.horizon, match.params, columns, rounds, _theory(match))
+        rounds, note = curve_rounds(setting).tolist(), match.stage.environment.note
+        return cls(match.name, match.point, setting.horizon, match.params, columns, rounds, _theory(match), note)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Entry":

@@ -1,39 +1,149 @@
-"""Running a whole scenario."""
+"""Running a whole scenario, and reading its stored results back."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
 
+from tui_bandits.analysis.runs import provenance
 from tui_bandits.analysis.runs.entry import Entry
-from tui_bandits.analysis.runs.parallel import map_runs
-from tui_bandits.analysis.runs.result import Tally
+from tui_bandits.analysis.runs.parallel import Progress, map_runs
+from tui_bandits.analysis.runs.result import Result, Tally
 from tui_bandits.analysis.runs.results import Results
 from tui_bandits.analysis.runs.scoring import Pulse, Scores, reported_metrics, score_runs
+from tui_bandits.analysis.runs.store import Store
 from tui_bandits.analysis.runs.tasks import Task
-from tui_bandits.scenario.files import load_scenario
+from tui_bandits.errors import InputError, unknown
+from tui_bandits.files import write_text
+from tui_bandits.registry import Registry
+from tui_bandits.scenario.files import Source, load_scenario
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
 
+FORMATS = ("csv", "parquet")
 
-def run(scenario, *, plugins=(), set=(), learner=None, jobs=None, cluster=None, curves=True, progress=None, note=None):
+
+def run(
+    scenario: Scenario | Source,
+    *,
+    plugins: Iterable[str | Path] | Registry = (),
+    set: Mapping[str, Any] | Iterable[str] = (),
+    learner: str | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    out: str | Path | None = None,
+    format: str = "csv",
+    overwrite: bool = False,
+    curves: bool = True,
+    keep_runs: bool = True,
+    progress: Progress | None = None,
+    note: Callable[[str], None] = lambda message: None,
+) -> Results:
+    """Play every learner, run and sweep point of a scenario: a file, a bundled name, a dict or a loaded one.
+
+    The first options are those of the `run` command. `curves=False` saves time on very short runs.
+    `keep_runs=False` saves memory: each result then keeps the values of its first 10,000 runs only.
+    `note` is told what was read from data files, and why a learner runs interpreted.
+    """
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
     if not isinstance(scenario, Scenario):
         scenario = load_scenario(scenario, plugins=plugins, set=set, learner=learner)
-    entries, tasks = [], []
+    elif plugins or set or learner:
+        raise InputError("this scenario is already loaded; give `plugins`, `set` and `learner` to load_scenario")
+    entries, tasks, packages = _survey(scenario, functools.cache(note), traced=out is not None)
+    store = None
+    if out is not None:
+        store = Store.claim(Path(out), scenario, entries, provenance.fingerprint(scenario, packages), overwrite)
+        tasks = [task.after(sum(part.runs for part in store.parts(index))) for index, task in enumerate(tasks)]
+        if saved := sum(task.numbers.start - 1 for task in tasks):
+            note(f"{out}: {saved:,} of {scenario.runs * len(tasks):,} runs are already saved")
+    work = functools.partial(_score, asked=scenario.metrics, curves=curves or store is not None)
+
+    with closing(map_runs(scenario, work, tasks, jobs=jobs, cluster=cluster, progress=progress)) as played:
+
+        def parts(index: int) -> Iterator[Scores]:
+            left = tasks[index].numbers
+            yield from store.parts(index) if store and left.start > 1 else ()
+            while left:
+                piece, scores = next(played)
+                if store:
+                    store.save(index, piece.numbers.start, scores)
+                left = left[scores.runs :]
+                yield scores
+
+        results = Results(scenario.title, list(_gather(entries, scenario.runs, parts, keep_runs)))
+        next(played, None)  # lets the workers end in good order
+    if store:
+        _write_tables(store, results, format)
+    return results
+
+
+def load_results(folder: str | Path) -> Results:
+    """What `run --out` stored. It needs neither the scenario nor its plugins."""
+    store = Store.open(Path(folder))
+    return Results(store.title, list(_gather(store.entries, store.runs, store.parts, keep_runs=True)))
+
+
+def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tuple[list[Entry], list[Task], set[str]]:
+    """Make every match once, so that bad input is refused before any work is done."""
+    entries, tasks, points = [], [], len(scenario.points)
+    packages: set[str] = set()
     for match in scenario.matches():
-        entries.append(Entry.of(match, reported_metrics(match, scenario.metrics)))
-        tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=len(scenario.points)))
-    work = functools.partial(_score, asked=scenario.metrics, curves=curves)
-    played = map_runs(scenario, work, tasks, jobs=jobs, cluster=cluster, progress=progress)
-    results, first = [], None
-    for entry in entries:
-        tally = Tally(entry, scenario.runs)
-        while tally.done < scenario.runs:
-            tally.add(next(played)[1])
-        first = first if first and first.point == entry.point else None
-        results.append(tally.result(first))
-        first = first or results[-1]
-    list(played)
-    return Results(scenario.title, results)
+        metrics = reported_metrics(match, scenario.metrics)
+        entries.append(Entry.of(match, metrics))
+        if entries[-1].note:
+            note(entries[-1].note)
+        tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=points))
+        if why := tasks[-1].why_interpreted:
+            note(f"{match.name} runs interpreted: {why}")
+        if traced:
+            packages |= provenance.packages_of(match, metrics)
+    return entries, tasks, packages
 
 
 def _score(match: Match, numbers: range, pulse: Pulse, *, asked: Sequence[str], curves: bool) -> Scores:
     return score_runs(match, numbers, pulse, metrics=reported_metrics(match, asked), curves=curves)
+
+
+def _gather(
+    entries: Sequence[Entry], runs: int, parts: Callable[[int], Iterable[Scores]], keep_runs: bool
+) -> Iterator[Result]:
+    first = None
+    for index, entry in enumerate(entries):
+        if first and first.point != entry.point:
+            first = None
+        result = _tallied(entry, runs, parts(index)).result(first)
+        first = first or result
+        yield result if keep_runs else result.trimmed()
+        del result
+
+
+def _tallied(entry: Entry, runs: int, parts: Iterable[Scores]) -> Tally:
+    tally = Tally(entry, runs)
+    for scores in parts:
+        tally.add(scores)
+    if tally.done != runs:
+        raise InputError(
+            f"the stored results are unfinished: {entry.learner} has {tally.done:,} of {runs:,} runs; "
+            "repeat the command that began them"
+        )
+    return tally
+
+
+def _write_tables(store: Store, results: Results, format: str) -> None:
+    from tui_bandits.analysis.runs import frames
+
+    def each_part() -> Iterator[Any]:
+        for index, result in enumerate(results):
+            first = 1
+            for part in store.parts(index):
+                yield frames.of_runs(result.entry, first, part.values, {k: part.params[k] for k in result.run_params})
+                first += part.runs
+
+    tables = {"runs": each_part(), "curves": frames.of_curves(results), "summary": frames.of_summary(results)}
+    for name, table in (tables | ({"rates": frames.of_rates(results.rates)} if results.rates else {})).items():
+        frames.write(table, store.folder / f"{name}.{format}")
+    write_text(store.folder / "summary.md", results.to_markdown())
+    write_text(store.folder / "summary.tex", results.to_latex())

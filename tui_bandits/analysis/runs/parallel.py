@@ -6,7 +6,7 @@ import functools
 import itertools
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tui_bandits.analysis.runs import pools
@@ -38,7 +38,7 @@ def map_runs(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-) -> Iterator[tuple[Task, Value]]:
+) -> Generator[tuple[Task, Value], None, None]:
     """Cut the tasks into pieces, and yield each with `work(match, numbers, pulse)`, in order.
 
     Where the cuts fall may vary. `work` and its value must pickle. `jobs` is at most how many cores to use.

@@ -21,7 +21,7 @@ Fingerprint = dict[str, str]
 
 def fingerprint(scenario: Scenario, packages: Iterable[str]) -> Fingerprint:
     """Call it once every match has been made, which is when the data files are known."""
-    inputs = {"the scenario": digest(json.dumps(scenario.data, default=_plain).encode())}
+    inputs = {"the scenario": digest(json.dumps(scenario.data, default=plain).encode())}
     for kind, files in (("data", scenario.files), ("plugin", scenario.registry.local_files)):
         for file in sorted(files):
             name = f"the {kind} file {file.name}"
@@ -66,7 +66,7 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_bandits.analysis.runs.result import Result
-from tui_bandits.analysis.runs.scoring import CURVE_RUNS
+from tui_bandits.analysis.runs.scoring import CURVE_RUNS, SHARED
 from tui_bandits.analysis.runs.statistics import standard_error
 from tui_bandits.api.component import Floats
 from tui_bandits.scenario.scenario import Point
@@ -58,7 +58,7 @@ def fit_rates(results: Sequence[Result], metric: str) -> Iterator[Rate]:
 
 def fit_rate(line: Sequence[Result], axis: str, metric: str) -> Rate | None:
     line = [result for result in line if result.point[axis] > 0]
-    if len(line) < 2 or any(metric not in result.values or metric in result.unavailable for result in line):
+    if len(line) < 2 or not all(result.knows(metric) for result in line):
         return None
     logs = np.log([float(result.point[axis]) for result in line])
     weights = (logs - logs.mean()) / ((logs - logs.mean()) ** 2).sum()
@@ -89,7 +89,7 @@ def _log_slope(weights: Floats, values: Floats) -> float:
 
 def _error(line: Sequence[Result], metric: str, weights: Floats) -> float:
     """The standard error of Σ weight × mean, from each run's own term in that sum."""
-    if line[0].runs < 2:
+    if metric + SHARED in line[0].values:
         return math.nan
     terms = sum(weight * result[metric][:CURVE_RUNS] for weight, result in zip(weights, line, strict=True))
     return float(standard_error(np.asarray(terms))) * math.sqrt(min(line[0].runs, CURVE_RUNS) / line[0].runs)

@@ -110,7 +110,7 @@ def as_text(tables: Sequence[Table]) -> str:
     return "\n\n".join(blocks)
 
 
-def as_markdown(tables: Sequence[Table]) -> str:
+def as_markdown(tables: Sequence[Table], notes: Sequence[str]) -> str:
     def text(cell: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|$#&~])", r"\\\1", one_line(cell))
 
@@ -122,7 +122,7 @@ def as_markdown(tables: Sequence[Table]) -> str:
         rule = line([":--" if i in table.left else "--:" for i in range(len(table.header))])
         header, *rows = (line([*map(text, row)]) for row in [table.header, *table.rows])
         blocks += [f"### {text(table.caption)}", "\n".join([header, rule, *rows]), *map(text, table.notes)]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, *map(text, notes)]) + "\n"
 
 
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi"

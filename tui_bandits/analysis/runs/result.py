@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_bandits.analysis.runs.entry import Entry
-from tui_bandits.analysis.runs.scoring import CURVE_RUNS, Scores
+from tui_bandits.analysis.runs.scoring import CURVE_RUNS, SHARED, Scores
 from tui_bandits.analysis.runs.statistics import UNKNOWN, Difference, Summary, paired, summarise
 from tui_bandits.api.component import Floats, Ints
 from tui_bandits.errors import unknown
@@ -58,6 +58,9 @@ class Result:
     def __repr__(self) -> str:
         return f"<Result of {self.learner!r} at {self.point}: {self.runs:,} runs of {', '.join(self.summary)}>"
 
+    def knows(self, metric: str) -> bool:
+        return metric in self.summary and metric not in self.unavailable
+
     def ranked_run(self, metric: str, badness: float) -> int:
         """The number (from 1) of the best run for 0, the median for ½ and the worst for 1."""
         values = self[metric] * (-1 if self.entry.columns[metric].higher_is_better else 1)
@@ -107,15 +110,20 @@ class Tally:
 
     def result(self, first: Result | None = None) -> Result:
         """Of the runs so far. `first` is the learner to pair it against."""
-        values = {name: column[: self.done] for name, column in self._values.items()}
-        unavailable = {name: column.unavailable for name, column in self.entry.columns.items() if column.unavailable}
-        for name, column in values.items():
-            if missing := int(np.isnan(column).sum()):
+        columns = self.entry.columns
+        values, params, paths = (
+            {name: rows[: self.done] for name, rows in kept.items()}
+            for kept in (self._values, self._params, self._curves)
+        )
+        unavailable = {name: column.unavailable for name, column in columns.items() if column.unavailable}
+        for name in columns:
+            if name in values and (missing := int(np.isnan(values[name]).sum())):
                 some = f" in {missing:,} of {self.done:,} runs" if missing < self.done else ""
-                unavailable[name] = self.entry.columns[name].why_nan + some
-        known = {name: column for name, column in values.items() if name not in unavailable}
-        varying = {name: each[: self.done] for name, each in self._params.items() if np.ptp(each[: self.done])}
-        rivals = {name: first[name] for name in first.values if name not in first.unavailable} if first else {}
+                unavailable[name] = columns[name].why_nan + some
+        known = [name for name in columns if name not in unavailable]
+        varying = {name: each for name, each in params.items() if np.ptp(each)}
+        # How much of a shared error cancels between two learners is unknown, so such metrics are not paired.
+        rivals = {name: first[name] for name in known if first and first.knows(name) and name + SHARED not in values}
         return Result(
             entry=self.entry,
             runs=self.done,
@@ -123,8 +131,12 @@ class Tally:
             run_params=varying,
             pulls=self._pulls / self.done,
             values=values,
-            summary={name: summarise(known[name]) if name in known else UNKNOWN for name in self.entry.columns},
-            curves={name: summarise(paths[: self.done]) for name, paths in self._curves.items() if name in known},
+            summary=dict.fromkeys(columns, UNKNOWN) | _summaries(values, known),
+            curves=_summaries(paths, known),
             unavailable=unavailable,
-            versus_first={name: paired(known[name], rivals[name]) for name in known if name in rivals},
+            versus_first={name: paired(values[name], rival) for name, rival in rivals.items()},
         )
+
+
+def _summaries(scores: dict[str, Floats], names: list[str]) -> dict[str, Summary]:
+    return {name: summarise(scores[name], scores.get(name + SHARED)) for name in names if name in scores}

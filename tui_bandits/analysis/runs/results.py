@@ -2,12 +2,17 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from tui_bandits.analysis.runs import report
 from tui_bandits.analysis.runs.rates import Rate, fit_rates
 from tui_bandits.analysis.runs.result import Result
 from tui_bandits.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    import polars
+    from matplotlib.figure import Figure
 
 
 class Results:
@@ -44,19 +49,59 @@ class Results:
     def rates(self) -> list[Rate]:
         return list(fit_rates(self._results, self.metric))
 
+    @property
+    def notes(self) -> list[str]:
+        """What the environment had to say, such as what it read from a file."""
+        return list(dict.fromkeys(result.entry.note for result in self if result.entry.note))
+
     def to_json(self) -> dict[str, Any]:
         rates = {"rates": [vars(rate) for rate in self.rates]} if self.rates else {}
         return {"results": [result.to_json() for result in self], **rates}
 
-    def tables(self) -> list[report.Table]:
-        return report.tables(self.title, self._results, self.metric, self.rates)
+    def summary_table(self) -> "polars.DataFrame":
+        """A row for each learner, point and metric."""
+        from tui_bandits.analysis.runs import frames
+
+        return frames.stacked(frames.of_summary(self))
+
+    def runs_table(self) -> "polars.DataFrame":
+        """A row for each learner, point and run, with a column for each metric."""
+        from tui_bandits.analysis.runs import frames
+
+        return frames.stacked(frames.of_runs(result.entry, 1, result.values, result.run_params) for result in self)
+
+    def curves_table(self) -> "polars.DataFrame":
+        """A row for each learner, point, metric and sampled round."""
+        from tui_bandits.analysis.runs import frames
+
+        return frames.stacked(frames.of_curves(self))
+
+    def plot(self, path: str | Path | None = None, metric: str | None = None) -> "Figure":
+        """Draw a metric, by default the leading one, and save it if given a .png, .svg or .pdf path."""
+        from tui_bandits.analysis.runs import figure
+
+        drawn = figure.draw(self.title, self._results, metric or self.metric)
+        if path is not None:
+            figure.save(drawn, Path(path))
+        return drawn
+
+    def to_markdown(self) -> str:
+        return report.as_markdown(self._tables(), self.notes)
+
+    def to_latex(self) -> str:
+        return report.as_latex(self._tables())
 
     def __repr__(self) -> str:
-        return report.as_text(self.tables())
+        return report.as_text(self._tables())
+
+    _repr_markdown_ = to_markdown
+
+    def _tables(self) -> list[report.Table]:
+        return report.tables(self.title, self._results, self.metric, self.rates)
 
 
 def leading_metric(results: Sequence[Result]) -> str:
     """The first metric that is known for every result."""
     names = list(results[0].summary)
-    shared = (name for name in names if all(name in r.summary and name not in r.unavailable for r in results))
+    shared = (name for name in names if all(result.knows(name) for result in results))
     return next(shared, names[0])

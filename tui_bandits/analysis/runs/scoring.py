@@ -18,6 +18,8 @@ Pulse = Callable[[int], None]
 
 CURVE_RUNS = 10_000
 CURVE_POINTS = 100
+SHARED = ".shared_error"
+"""Ends the name under which a metric's shared error is scored."""
 _CELLS = 2_000_000  # the running sums held at one time
 
 
@@ -122,23 +124,29 @@ def _score(
     )
     values, curves = {}, {}
     for metric in metrics:
-        path = _value(metric, sums).reshape(len(numbers), len(marks))
+        paths = _paths(metric, sums, len(numbers))
         if metric.by_phase:
             ends = _phase_ends(setting)
-            reached = np.where(ends > 0, path[:, np.searchsorted(marks, ends)], 0.0)
+            reached = np.where(ends > 0, paths[metric.name][:, np.searchsorted(marks, ends)], 0.0)
             values |= dict(zip(columns_of(metric, setting), np.diff(reached, prepend=0.0).T, strict=True))
         else:
-            values[metric.name] = path[:, -1].copy()
+            values |= {name: path[:, -1].copy() for name, path in paths.items()}
             if rounds is not None:
-                curves[metric.name] = path[:, np.searchsorted(marks, rounds)]
+                curves |= {name: path[:, np.searchsorted(marks, rounds)] for name, path in paths.items()}
     pulls = sums.pulls[:, len(marks) - 1 :: len(marks)].sum(1)
     return Scores(len(numbers), values, curves, _params(match, numbers), pulls)
 
 
-def _value(metric: Metric, sums: Record) -> Floats:
+def _paths(metric: Metric, sums: Record, runs: int) -> dict[str, Floats]:
+    """The metric, and its shared error if it has one, as (runs, marks)."""
     try:
         with np.errstate(all="ignore"):
-            return np.broadcast_to(np.asarray(metric.value(sums), dtype=float), len(sums))
+            flat = {metric.name: metric.value(sums)}
+            if (error := metric.shared_error(sums)) is not None:
+                flat[metric.name + SHARED] = error
+        return {
+            name: np.broadcast_to(np.asarray(row, float), len(sums)).reshape(runs, -1) for name, row in flat.items()
+        }
     except InputError:
         raise
     except Exception as error:

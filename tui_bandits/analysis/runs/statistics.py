@@ -30,10 +30,13 @@ class Difference(NamedTuple):
 UNKNOWN = Summary(*[math.nan] * 5)
 
 
-def summarise(values: Floats) -> Summary:
-    """Over the first axis, which is the runs."""
+def summarise(values: Floats, shared_errors: Floats | None = None) -> Summary:
+    """Over the first axis, which is the runs. `shared_errors` are those that averaging runs cannot shrink."""
     with np.errstate(all="ignore"):
-        return Summary(values.mean(0), standard_error(values), *np.quantile(values, (0.05, 0.5, 0.95), axis=0))
+        se = standard_error(values)
+        if shared_errors is not None:
+            se = np.sqrt(np.nan_to_num(se) ** 2 + (shared_errors**2).mean(0))
+        return Summary(values.mean(0), se, *np.quantile(values, (0.05, 0.5, 0.95), axis=0))
 
 
 def standard_error(values: Floats) -> Any:
