@@ -20,21 +20,25 @@ from tui_bandits.exports.authoring import *  # noqa: F403
 from tui_bandits.exports.claims import *  # noqa: F403
 from tui_bandits.exports.data import *  # noqa: F403
 from tui_bandits.exports.runs import *  # noqa: F403
-from tui_bandits.helpers.barrier import BarrierWeights
+from tui_bandits.helpers.averages import Averages
+from tui_bandits.helpers.barrier import BarrierWeights, TsallisWeights
 from tui_bandits.helpers.clipped import Clipped
-from tui_bandits.helpers.greedy import Greedy, ties_param
+from tui_bandits.helpers.greedy import Greedy, best_awake, ties_param
 from tui_bandits.helpers.index_policy import IndexPolicy
 from tui_bandits.helpers.means import Means, per_arm, per_row
 from tui_bandits.helpers.mixed import Mixed
+from tui_bandits.helpers.numeric import bernoulli_kl, dot, largest, least
 from tui_bandits.helpers.player import Player
 from tui_bandits.helpers.ridge import RidgeModels
+from tui_bandits.helpers.team import Team
 from tui_bandits.helpers.trees import SumTree, Tournament
-from tui_bandits.helpers.weights import ExpWeights, GainWeights
+from tui_bandits.helpers.weights import ExpWeights, GainWeights, Softmax
 from tui_bandits.scenario.files import load_scenario
 
 __all__ = [
     "API_VERSION",
     "Algorithm",
+    "Averages",
     "BarrierWeights",
     "Choice",
     "Chooser",
@@ -63,11 +67,19 @@ __all__ = [
     "Run",
     "Seen",
     "Setting",
+    "Softmax",
     "SumTree",
+    "Team",
     "Tournament",
+    "TsallisWeights",
     "Vector",
+    "bernoulli_kl",
+    "best_awake",
+    "dot",
     "frozen",
     "hookimpl",
+    "largest",
+    "least",
     "load_scenario",
     "located",
     "param",

@@ -40,11 +40,13 @@ class Registry:
     the neighbours they import, each time that a registry is made.
     """
 
-    def __init__(self, files: Iterable[str | Path] = ()) -> None:
+    def __init__(self, files: Iterable[str | Path] = (), *, user_plugins: bool = True) -> None:
         self.problems: list[str] = []
         self.files = [Path(file).resolve() for file in files]
         self.local_files: set[Path] = set()
         """The plugin files and the neighbouring files that they import."""
+        self.added: list[object] = []
+        """The plugins given to `add`, which another process could not load."""
         self._items: dict[str, dict[str, Any]] = {group: {} for group in GROUPS}
         self._origins: dict[tuple[str, str], str] = {}
         self._clashes: dict[tuple[str, str], str] = {}
@@ -56,7 +58,8 @@ class Registry:
         entries = importlib.metadata.entry_points(group="tui_bandits")
         for entry in sorted(entries, key=lambda entry: (entry.value != BUNDLED, entry.value)):
             self._load(entry.value, entry.load)
-        for file in dict.fromkeys([*(f.resolve() for f in sorted(user_folder().glob("*.py"))), *self.files]):
+        own = sorted(user_folder().glob("*.py")) if user_plugins else []
+        for file in dict.fromkeys([*(file.resolve() for file in own), *self.files]):
             self._load(str(file), lambda file=file: self._import_file(file))  # type: ignore[misc]
 
     def all(self, group: str) -> dict[str, Any]:
@@ -77,7 +80,10 @@ class Registry:
 
     def add(self, plugin: object, origin: str = "") -> None:
         """Register a module, or any object with hook implementations."""
-        origin = origin or getattr(plugin, "__name__", repr(plugin))
+        self._register(plugin, origin or getattr(plugin, "__name__", repr(plugin)))
+        self.added.append(plugin)
+
+    def _register(self, plugin: object, origin: str) -> None:
         wanted = getattr(plugin, "TUI_BANDITS_API", hooks.API_VERSION)
         if wanted != hooks.API_VERSION:
             raise InputError(f"it is written for plugin API {wanted}, and this is API {hooks.API_VERSION}")
@@ -118,7 +124,7 @@ class Registry:
             plugin = importer()
             hooked = any(self._manager.parse_hookimpl_opts(plugin, name) is not None for name in dir(plugin))
             if hooked:
-                self.add(plugin, origin)
+                self._register(plugin, origin)
         except InputError as error:
             self.problems.append(f"skipped plugin {origin}: {error}")
         except (Exception, SystemExit) as error:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from tui_bandits import Environment, Now, hookimpl, param, per_row
 
@@ -7,6 +7,7 @@ class Contextual(Environment):
     """Equally likely contexts, each with its own coins. The features mark the context with a 1."""
 
     stochastic = True
+    example: ClassVar[dict[str, Any]] = {"gains": [[0.75, 0.25], [0.25, 0.75]]}
 
     losses: Any = param(None, help="a list of mean losses for each context")
     gains: Any = param(None, help="the mean gains, instead")
@@ -25,7 +26,7 @@ class Contextual(Environment):
         return float(self.means[now.context, arm])
 
     def outcome(self, now: Now, arm: int) -> float:
-        return 1.0 if self.luck.uniform(now.t, arm) < self.mean(now, arm) else 0.0
+        return self.luck.coin(now.t, arm, self.mean(now, arm))
 
 
 @hookimpl

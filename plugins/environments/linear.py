@@ -44,7 +44,7 @@ class Linear(Environment):
         return float(self.means[arm])
 
     def outcome(self, now: Now, arm: int) -> float:
-        return 1.0 if self.luck.uniform(now.t, arm) < self.means[arm] else 0.0
+        return self.luck.coin(now.t, arm, self.means[arm])
 
 
 @hookimpl

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -7,6 +7,8 @@ from tui_bandits import Environment, InputError, Now, frozen, hookimpl, located,
 
 class Phases(Environment):
     """Means that switch at given rounds: one row of `losses` or `gains` for each phase."""
+
+    example: ClassVar[dict[str, Any]] = {"losses": [[0.2, 0.8], [0.9, 0.1]], "coins": True}
 
     losses: Any = param(None, help="a list of mean losses for each phase")
     gains: Any = param(None, help="the mean gains, instead")
@@ -42,7 +44,7 @@ class Phases(Environment):
 
     def outcome(self, now: Now, arm: int) -> float:
         if self.coins:
-            return 1.0 if self.luck.uniform(now.t, arm) < self.mean(now, arm) else 0.0
+            return self.luck.coin(now.t, arm, self.mean(now, arm))
         return self.mean(now, arm)
 
 

@@ -1,6 +1,6 @@
 """Arms whose means never change."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from tui_bandits import Environment, Means, Now, hookimpl, located, param
 
@@ -10,6 +10,7 @@ _FORMS = 'a list, { arms = 5, each = "formula of a" }, or { arms = 5, draw = "un
 class Stationary(Environment):
     stationary = True
     stochastic = True
+    example: ClassVar[dict[str, Any]] = {"losses": [0.6, 0.2, 0.5]}
 
     losses: Any = param(None, help=f"the mean losses: {_FORMS}")
     gains: Any = param(None, help="the mean gains, instead")
@@ -31,7 +32,7 @@ class Bernoulli(Stationary):
     """Each outcome is an independent coin: 1 with the arm's mean as its chance, else 0."""
 
     def outcome(self, now: Now, arm: int) -> float:
-        return 1.0 if self.luck.uniform(now.t, arm) < self.means.values[arm] else 0.0
+        return self.luck.coin(now.t, arm, self.means.values[arm])
 
 
 class Gaussian(Stationary):

@@ -25,6 +25,10 @@ class Algorithm(Plugin):
     """The round's stages, as the title of its panel."""
     proof: ClassVar[str] = ""
     """The proof whose claims it is held to by default."""
+    metrics: ClassVar[tuple[str, ...]] = ()
+    """The metrics that it is judged by, if regret is not the point."""
+    theory: str = ""
+    """The order of its regret, as a formula of K, T and Lstar, to set beside a fitted rate."""
 
     arms: int
     horizon: int
@@ -70,10 +74,12 @@ class Oracle(Plugin):
         """Fit one observation: `seen.gain` for `seen.arm` at `seen.context` or `seen.features`."""
 
     def error_bound(self) -> float:
-        """A bound on its expected squared error summed over the horizon, for tuning.
+        """Ē, its expected squared error summed over the horizon, from which learners tune exploration.
 
-        The default is that of one running mean for each context and arm.
+        With finitely many contexts, the default is the bound for one running mean in each cell. With
+        features alone the known bounds pass any practical T, so it is 1, which keeps only the rate in T.
         """
         setting = self.scope.setting
-        cells = max(1, setting.contexts, setting.features) * setting.arms
-        return cells * (0.25 + setting.sigma**2 * (1 + math.log(setting.horizon)))
+        if setting.features and not setting.contexts:
+            return 1.0
+        return max(1, setting.contexts) * setting.arms * (0.25 + setting.sigma**2 * (1 + math.log(setting.horizon)))

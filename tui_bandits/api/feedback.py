@@ -18,6 +18,9 @@ class Feedback(Plugin):
     reads_p: ClassVar[bool] = False
     """Whether `reveal` needs the whole distribution."""
 
+    cliques: int = 0
+    """See `Setting.cliques`."""
+
     arms: int
     horizon: int
 

@@ -30,7 +30,13 @@ class Scope(Protocol):
         """A file named in the scenario. Results are tied to its contents."""
 
     def build(self, kind: type[AnyPlugin], written: Any, **changes: Any) -> AnyPlugin:
-        """A started plugin, from a name or a table, tuned to the setting with `changes`."""
+        """A started plugin, from a name or a table, tuned to the setting with `changes`.
+
+        An environment has no setting, so it gives all of one: at least `arms` and `horizon`.
+        """
+
+    def find(self, kind: type[AnyPlugin], written: Any) -> type[AnyPlugin]:
+        """The class that a name or a table refers to."""
 
 
 class Plugin(Component):
@@ -41,6 +47,8 @@ class Plugin(Component):
     name: ClassVar[str]
     """Its `kind` in a scenario. By default, `MyVariant` is `my-variant`."""
     params: ClassVar[dict[str, Param]] = {}
+    example: ClassVar[dict[str, Any]] = {}
+    """Values for the parameters that have no default, for `test-plugin` and the reference."""
     check_bounds: ClassVar[bool] = True
     """Set False, once `test-plugin` passes, to drop the compiled index checks."""
 

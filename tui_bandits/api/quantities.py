@@ -41,7 +41,10 @@ def show(label: str, **drawing: Unpack[Drawing]) -> Any:
 
 
 def shows(label: str, **drawing: Unpack[Drawing]) -> Callable[[Method], Method]:
-    """Show what a method returns. It takes an arm or nothing, and must change nothing."""
+    """Show what a method returns. It takes an arm or nothing, and must change nothing.
+
+    A method annotated as returning a component shows all that the component shows.
+    """
 
     def mark(method: Method) -> Method:
         method.quantity = Quantity(label, **drawing)  # type: ignore[attr-defined]

@@ -2,15 +2,10 @@
 
 import math
 
-from tui_bandits.api.component import Component
+import numpy as np
 
-# 63 bits, so that Python's integers and compiled 64-bit ones agree.
-_MASK = 2**63 - 1
-
-
-def wrapping_product(a: int, b: int) -> int:
-    """a·b modulo 2⁶³. The compiler swaps in the processor's own, since Numba's must not overflow."""
-    return int(a) * b & _MASK
+from tui_bandits.api.bits import wrapping_product
+from tui_bandits.api.component import Component, Floats, rarely
 
 
 def scramble(key: int, counter: int) -> int:
@@ -25,15 +20,46 @@ def _unit(bits: int) -> float:
     return (bits >> 10) * 2.0**-53
 
 
+def _ziggurat() -> Floats:
+    """The right edges of 256 layers of equal area under the normal curve (Marsaglia and Tsang 2000)."""
+    tail = 3.6541528853610088
+    height = math.exp(-0.5 * tail * tail)
+    area = tail * height + math.sqrt(math.pi / 2) * math.erfc(tail / math.sqrt(2))
+    edges = [area / height, tail]
+    while len(edges) < 256:
+        edges.append(math.sqrt(-2.0 * math.log(area / edges[-1] + math.exp(-0.5 * edges[-1] ** 2))))
+    return np.array([*edges, 0.0])
+
+
+_EDGES = _ziggurat()
+
+
 def _normal(bits: int) -> float:
-    """Marsaglia's polar method; further bits come from these, so one counter is one draw."""
+    """One counter is one draw: the few that need more bits take them from these."""
+    x = _across_layer(bits)
+    return x if abs(x) < _EDGES[(bits & 255) + 1] else _normal_near_edge(bits)
+
+
+def _across_layer(bits: int) -> float:
+    return float((2.0 * _unit(bits) - 1.0) * _EDGES[bits & 255])
+
+
+@rarely
+def _normal_near_edge(bits: int) -> float:
     while True:
-        more = scramble(bits, 1)
-        x, y = 2.0 * _unit(bits) - 1.0, 2.0 * _unit(more) - 1.0
-        square = x * x + y * y
-        if 0.0 < square < 1.0:
-            return x * math.sqrt(-2.0 * math.log(square) / square)
-        bits = scramble(more, 2)
+        layer, x = bits & 255, _across_layer(bits)
+        outer, inner = float(_EDGES[layer]), float(_EDGES[layer + 1])
+        if abs(x) < inner:
+            return x
+        while layer == 0:
+            beyond = -math.log(1.0 - _unit(scramble(bits, 1))) / inner
+            if -2.0 * math.log(1.0 - _unit(scramble(bits, 2))) > beyond * beyond:
+                return math.copysign(inner + beyond, x)
+            bits = scramble(bits, 3)
+        low, high = math.exp(-0.5 * outer * outer), math.exp(-0.5 * inner * inner)
+        if low + _unit(scramble(bits, 1)) * (high - low) < math.exp(-0.5 * x * x):
+            return x
+        bits = scramble(bits, 2)
 
 
 class Luck(Component):
@@ -47,6 +73,9 @@ class Luck(Component):
 
     def uniform(self, t: int, slot: int) -> float:
         return _unit(scramble(self.key, (t << 20) + slot))
+
+    def coin(self, t: int, slot: int, chance: float) -> float:
+        return 1.0 if self.uniform(t, slot) < chance else 0.0
 
     def normal(self, t: int, slot: int) -> float:
         return _normal(scramble(self.key, (t << 20) + slot))

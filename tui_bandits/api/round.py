@@ -43,6 +43,10 @@ class Seen(Component):
         self.random = random or Random()
         self.in_gains = setting.sense == "gains"
 
+    def outcome(self) -> float:
+        """The loss or the gain, whichever the setting is in."""
+        return self.gain if self.in_gains else self.loss
+
     def set_outcome(self, outcome: float) -> None:
         """Set both `loss` and `gain` from a value in the setting's own sense."""
         self.loss = 1.0 - outcome if self.in_gains else outcome

@@ -13,6 +13,7 @@ class Setting:
     sense: Sense = "losses"
     environment: str = ""
     feedback: str = "bandit"  # the feedback model's family
+    cliques: int = 0  # under graph feedback, how many groups of arms that all see each other cover them
     bounded: bool = True  # every outcome lies in [0, 1]
     sigma: float = 0.5  # the noise about the means is σ-sub-Gaussian
     has_means: bool = False

@@ -1,5 +1,7 @@
 """Many runs of a match, keeping only the running sums at chosen rounds."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tui_bandits.api.component import Ints
@@ -18,8 +20,12 @@ def play_runs(
     hindsight: bool = False,
     averaged: bool = False,
     mode: Mode = "auto",
+    pulse: Callable[[int], None] | None = None,
 ) -> Record:
-    """The sums of each run at each of `marks`, run after run along the record's time axis."""
+    """The sums of each run at each of `marks`, run after run along the record's time axis.
+
+    `pulse` is told of rounds as they are played, and may raise to stop.
+    """
     first = Run(match, numbers[0], mode=mode, hindsight=hindsight, averaged=averaged)
     until = int(marks[-1])
     cells = np.empty((len(numbers), tape.height_of(first.sum_columns, first.setting.arms), len(marks)))
@@ -31,7 +37,7 @@ def play_runs(
             run = first.copy()
             run.number = number
         run.game.tape = taped = run.sums_tape(marks)
-        run.skip(until)
+        run.skip(until, pulse)
         cells[number - numbers[0]] = taped.cells[:, : len(marks)]
 
     shared = first.copy()
@@ -44,6 +50,7 @@ def play_runs(
     else:  # short runs: rewinding one block of memory costs far less than building a game
         machine.save(but=[taped.cells])
         address, written = machine.image.address, taped.cells[:, : len(marks)]
+        stride = first.call_size // until
         for index, number in enumerate(numbers):
             try:
                 kernel(address, number, until)
@@ -53,4 +60,6 @@ def play_runs(
                 raise
             finally:
                 machine.rewind()
+            if pulse and ((index + 1) % stride == 0 or index + 1 == len(numbers)):
+                pulse((index % stride + 1) * until)
     return first.read(cells.transpose(1, 0, 2).reshape(cells.shape[1], -1), first.sum_columns)

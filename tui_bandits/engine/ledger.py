@@ -44,7 +44,7 @@ class Ledger(Component):
         best = np.inf
         for arm in range(len(self.means)):
             self.means[arm] = environment.mean(now, arm)
-            best = min(best, self.sign * self.means[arm])
+            best = min(best, self.sign * self.means[arm] if now.awake[arm] else np.inf)
         for arm in range(len(self.means)):
             self.gaps[arm] = self.sign * self.means[arm] - best
             self.arm_gaps[arm] += self.gaps[arm]

@@ -1,7 +1,7 @@
 """One run of a match: play it, record it, copy it."""
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ from tui_bandits.errors import InputError, PluginError, located
 Mode = Literal["auto", "compiled", "interpreted"]
 _WORTH_COMPILING = 100_000  # rounds × (K + 10): about what Python plays while Numba loads
 _CALL_SIZE = 20_000_000  # rounds × K in one compiled call, so that Ctrl-C gets through
+_INTERPRETED_CALL_SIZE = 5_000
 _BLOCK_CELLS = 500_000
 
 
@@ -73,7 +74,8 @@ class Run:
     @property
     def block_size(self) -> int:
         """How many rounds to record at a time so that they fit in the processor's cache."""
-        return max(16, _BLOCK_CELLS // tape.height_of(self._columns, self.setting.arms))
+        offers = self.setting.features + self.setting.experts * self.setting.arms
+        return max(16, _BLOCK_CELLS // (tape.height_of(self._columns, self.setting.arms) + offers))
 
     def copy(self) -> "Run":
         """A checkpoint: an independent run at the same round."""
@@ -95,10 +97,13 @@ class Run:
         kernel = kernel_for(Image(self._first).layout)
         return kernel if isinstance(kernel, str) else ""
 
-    def skip(self, until: int) -> None:
-        """Play through round `until` without recording."""
+    def skip(self, until: int, pulse: Callable[[int], None] | None = None) -> None:
+        """Play through round `until` without recording. `pulse` hears of each slice's rounds."""
         while self.t < until and not self.finished:
-            self._play(min(until, self.setting.horizon, self.t + self.call_size))
+            before = self.t
+            self._play(min(until, self.setting.horizon))
+            if pulse:
+                pulse(self.t - before)
 
     @property
     def call_size(self) -> int:
@@ -116,11 +121,15 @@ class Run:
     def sample(self, rounds: Ints) -> Record:
         """Play through the last of these increasing rounds, and record only them."""
         self.game.tape = taped = self._tape_class(rounds, tape.height_of(self._columns, self.setting.arms), True)
+        taped.make_room_for_offers(self.setting)
         try:
             self.skip(int(rounds[-1]) if len(rounds) else 0)
         finally:
             self.game.tape = self._tape_class()
-        return self.read(taped.cells[:, : taped.written], self._columns)
+        record = self.read(taped.cells[:, : taped.written], self._columns)
+        offers = {"features": taped.features, "advice": taped.advice}
+        record.columns |= {name: cells[..., : taped.written] for name, cells in offers.items() if len(cells)}
+        return record
 
     def sums_tape(self, rounds: Ints) -> tape.Tape:
         return self._tape_class(rounds, tape.height_of(self.sum_columns, self.setting.arms))
@@ -156,6 +165,7 @@ class Run:
     def _play(self, until: int) -> None:
         machine = Machine(self.game) if self.mode != "interpreted" else None
         kernel = machine and self.kernel(machine, until)
+        until = min(until, self.t + (self.call_size if kernel else _INTERPRETED_CALL_SIZE))
         try:
             if machine and kernel:
                 try:

@@ -12,6 +12,7 @@ from tui_bandits.api.component import Component, Floats, Ints, frozen, rarely
 from tui_bandits.api.plugin import Plugin
 from tui_bandits.api.quantities import Quantity, declared_quantities
 from tui_bandits.api.record import DERIVED
+from tui_bandits.api.setting import Setting
 from tui_bandits.errors import InputError
 
 
@@ -33,14 +34,24 @@ class Tape(Component):
         self.rounds = frozen(np.append(() if rounds is None else rounds, 0).astype(np.int64))
         # An odd width keeps the rows from landing on the same cache lines.
         self.cells: Floats = np.empty((height, len(self.rounds) | 1))
+        self.features, self.advice = np.empty((0, 0)), np.empty((0, 0, 0))
         self.whole = whole
         self.written = 0
         self.due = int(self.rounds[0])
+
+    def make_room_for_offers(self, setting: Setting) -> None:
+        self.features = np.empty((setting.features, len(self.rounds)))
+        self.advice = np.empty((setting.experts, setting.arms, len(self.rounds)))
 
     @rarely
     def before(self, game: Any) -> None:
         if self.whole:
             self.copy_choice(game)
+            for i in range(len(self.features)):
+                self.features[i, self.written] = game.now.features[i]
+            for expert in range(len(self.advice)):
+                for arm in range(len(game.p)):
+                    self.advice[expert, arm, self.written] = game.now.advice[expert, arm]
 
     @rarely
     def after(self, game: Any, taped: bool) -> None:
@@ -86,7 +97,7 @@ ROUND = (
     _engine_column("outcomes", "ledger.outcomes[arm]"),
     _engine_column("epoch_totals", "ledger.epoch_totals[arm]"),
 )
-_RESERVED = {column.name for column in SUMS + ROUND} | set(DERIVED)
+_RESERVED = {column.name for column in SUMS + ROUND} | {*DERIVED, "features", "advice"}
 
 
 def shown_columns(game: Any) -> tuple[Column, ...]:
@@ -110,6 +121,9 @@ def _columns_of(owner: Component, path: str, prefix: str, arms: int, seen: set[i
                 quantities.setdefault(name, Quantity(declared.symbol or name, declared.help, "param"))
     for name, quantity in quantities.items():
         value = getattr(owner, name)
+        if callable(value) and not inspect.signature(value).parameters and _returns_component(value):
+            yield from _columns_of(value(), f"{path}.{name}()", prefix, arms, seen)
+            continue
         if callable(value):
             per_arm = bool(inspect.signature(value).parameters)
             reader = "(arm)" if per_arm else "()"
@@ -127,6 +141,11 @@ def _columns_of(owner: Component, path: str, prefix: str, arms: int, seen: set[i
         if id(part) not in seen and name.isidentifier():
             inner_prefix = f"{prefix}{name}_" if isinstance(part, Plugin) else prefix
             yield from _columns_of(part, f"{path}.{name}", inner_prefix, arms, seen)
+
+
+def _returns_component(method: Any) -> bool:
+    returned = inspect.get_annotations(method, eval_str=True).get("return")
+    return isinstance(returned, type) and issubclass(returned, Component)
 
 
 def all_columns(shown: tuple[Column, ...]) -> tuple[Column, ...]:

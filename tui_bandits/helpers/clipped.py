@@ -5,6 +5,7 @@ import numpy as np
 from tui_bandits.api.choice import Choice
 from tui_bandits.api.component import Flags, rarely
 from tui_bandits.api.quantities import show, shows
+from tui_bandits.helpers.numeric import largest
 from tui_bandits.helpers.trees import SumTree
 from tui_bandits.helpers.weights import ExpWeights
 
@@ -58,14 +59,13 @@ class Clipped(Choice):
 
     @rarely
     def _clip_all(self) -> None:
-        tree, heaviest = self.weights.tree, 0.0
-        for arm in range(len(self.clipped)):
-            heaviest = max(heaviest, tree.get(arm))
+        tree, kept = self.weights.tree, self.kept.leaves()
+        heaviest = largest(tree.leaves())
         self.heaviest_clipped = 0.0
         for arm in range(len(self.clipped)):
             weight = tree.get(arm)
             self.clipped[arm] = tree.probability(arm) < self.gamma and weight < heaviest
-            self.kept.put(arm, 0.0 if self.clipped[arm] else weight)
+            kept[arm] = 0.0 if self.clipped[arm] else weight
             self.heaviest_clipped = max(self.heaviest_clipped, weight if self.clipped[arm] else 0.0)
         self.kept.rebuild()
         if heaviest / tree.total() < self.gamma:  # kept only as the heaviest: look again next time

@@ -8,11 +8,21 @@ import numpy as np
 from tui_bandits.api.choice import Choice
 from tui_bandits.api.component import Floats
 from tui_bandits.api.params import param
+from tui_bandits.api.round import Now
 from tui_bandits.errors import InputError
 
 
 def ties_param() -> Any:
     return param("split", choices=("split", "first"), help="share a tie evenly, or give it to the lowest arm")
+
+
+def best_awake(scores: Floats, now: Now) -> int:
+    """The awake arm with the largest score, for sampled scores that do not tie."""
+    found, best = 0, -math.inf
+    for arm in range(len(scores)):
+        if scores[arm] > best and now.awake[arm]:
+            found, best = arm, scores[arm]
+    return found
 
 
 class Greedy(Choice):

@@ -1,6 +1,7 @@
 """The base of learners that play the arm with the largest index."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,7 +24,8 @@ class IndexPolicy(Algorithm):
     """
 
     steps = "mean + bonus → largest index → update"
-    feedback = ("bandit", "delayed", "batched", "graph", "full")
+    feedback: ClassVar[tuple[str, ...]] = ("bandit", "delayed", "batched", "graph", "full")
+    tries_each_first: ClassVar[bool] = True
 
     ties: str = ties_param()
     count: Floats = show("N", help="observations of the arm before this round")
@@ -66,7 +68,7 @@ class IndexPolicy(Algorithm):
 
     def choose(self, now: Now) -> Greedy:
         self.t = now.t
-        if now.t <= self.arms:
+        if self.tries_each_first and now.t <= self.arms:
             return self.greedy.only(now.t - 1)
         if now.t > self.window_end:
             self._open_window()
@@ -85,8 +87,12 @@ class IndexPolicy(Algorithm):
         self.count[seen.arm] += 1.0
         self.gain_total[seen.arm] += seen.gain
         self.observe(seen)
-        if seen.arm != self.leader:
-            self._renew_ceiling(seen.arm)
+        self.changed(seen.arm)
+
+    def changed(self, arm: int) -> None:
+        """Call this after changing an arm's statistics anywhere but in `observe`."""
+        if arm != self.leader:
+            self._renew_ceiling(arm)
 
     def narrate(self, r: Record) -> str:
         arm, tied = r.arm, int(np.count_nonzero(r.p))
@@ -100,7 +106,7 @@ class IndexPolicy(Algorithm):
         )
 
     def _score(self, arm: int, level: float) -> float:
-        score = self.score(arm, level) if self.count[arm] > 0.0 else math.inf
+        score = self.score(arm, level) if self.count[arm] > 0.0 or not self.tries_each_first else math.inf
         if score != score:
             raise InputError("an arm's score is NaN")
         return score
@@ -125,11 +131,13 @@ class IndexPolicy(Algorithm):
     @rarely
     def _score_contenders(self, floor: float) -> None:
         level = self.level(self.t)
+        ceiling = self.ceilings.score(self.leader)
+        if floor > ceiling + 1e-9 * (1.0 + abs(ceiling)):
+            raise InputError("its score fell as the level rose")
+        floor = min(floor, ceiling)  # a score found by iteration can be a rounding error over
         self.greedy.clear()
         arm = self.ceilings.next_reaching(0, floor)
         while 0 <= arm < self.arms:
             self.greedy.offer(arm, self._score(arm, level))
             self.scored += int(self.low_level < self.high_level)
             arm = self.ceilings.next_reaching(arm + 1, max(floor, self.greedy.best))
-        if self.greedy.count == 0:
-            raise InputError("its score fell as the level rose")

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from tui_bandits.api.algorithm import Algorithm
-from tui_bandits.api.choice import Choice, Chooser
+from tui_bandits.api.choice import Choice, Chooser, Vector
 from tui_bandits.api.component import duplicate
 from tui_bandits.api.round import Now
-from tui_bandits.errors import InputError
 
 
 class Player(Choice):
@@ -21,21 +20,24 @@ class Player(Choice):
     def __init__(self, learner: Algorithm, arms: int) -> None:
         self.learner = learner
         self.chooser = Chooser(arms)
+        self.copy, self.copied = Vector(arms), False
         self.choice = self._kept_choice()
 
     def ask(self, now: Now) -> None:
-        if self.chooser.ask(self.learner, now) is not self.choice:
-            raise InputError("a learner held by another must answer in the same form every round")
+        answer = self.chooser.ask(self.learner, now)
         self.chooser.one.sampled = False
+        self.copied = answer is not self.choice
+        if self.copied:
+            answer.fill(self.copy.p)
 
     def draw(self, u: float) -> int:
-        return self.choice.draw(u)
+        return self.copy.draw(u) if self.copied else self.choice.draw(u)
 
     def probability(self, arm: int) -> float:
-        return self.choice.probability(arm)
+        return self.copy.probability(arm) if self.copied else self.choice.probability(arm)
 
     def _kept_choice(self) -> Choice:
-        """Compiled fields keep their object, so find which one holds the learner's answers."""
+        """Compiled fields keep their object, so find which one usually holds the learner's answers."""
         copies: dict[int, Any] = {}
         trial = duplicate(self, copies)
         now = Now(self.learner.scope.setting)

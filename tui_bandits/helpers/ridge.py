@@ -6,6 +6,7 @@ from tui_bandits import limits
 from tui_bandits.api.component import Component, Floats
 from tui_bandits.api.setting import Setting
 from tui_bandits.errors import InputError
+from tui_bandits.helpers.numeric import dot
 
 
 class RidgeModels(Component):
@@ -21,7 +22,7 @@ class RidgeModels(Component):
         if size * size * arms > limits.MODEL_CELLS:
             raise InputError(f"{arms:,} arms with {size:,} features need over {limits.MODEL_CELLS:,} numbers")
         self.theta = np.zeros((size, arms))
-        self.inverse = np.repeat((np.eye(size) / penalty)[None], arms, axis=0)
+        self.inverse = np.repeat((np.eye(size) / penalty)[..., None], arms, axis=2)  # its upper half
         self.direction = np.zeros(size)
 
     def predict(self, x: Floats, gains: Floats) -> None:
@@ -32,25 +33,32 @@ class RidgeModels(Component):
                 for arm in range(len(gains)):
                     gains[arm] += self.theta[i, arm] * x[i]
 
-    def variance(self, arm: int, x: Floats) -> float:
-        """xᵀA⁻¹x. Leaves A⁻¹x in `direction`."""
-        for j in range(len(x)):
-            self.direction[j] = 0.0
+    def variances(self, x: Floats, out: Floats) -> None:
+        """xᵀA⁻¹x for each arm."""
+        for arm in range(len(out)):
+            out[arm] = 0.0
         for i in range(len(x)):
-            if x[i] != 0.0:
-                for j in range(len(x)):
-                    self.direction[j] += self.inverse[arm, i, j] * x[i]
-        total = 0.0
-        for i in range(len(x)):
-            total += self.direction[i] * x[i]
-        return max(0.0, total)
+            for j in range(i, len(x) if x[i] != 0.0 else i):
+                product = (1.0 if i == j else 2.0) * x[i] * x[j]
+                if product != 0.0:
+                    for arm in range(len(out)):
+                        out[arm] += self.inverse[i, j, arm] * product
+        for arm in range(len(out)):
+            out[arm] = max(0.0, out[arm])
 
     def fit(self, arm: int, x: Floats, gain: float) -> None:
         """Sherman and Morrison's update."""
-        scale, error = 1.0 / (1.0 + self.variance(arm, x)), gain
+        direction, error = self.direction, gain
         for i in range(len(x)):
             error -= self.theta[i, arm] * x[i]
+            along = self.inverse[i, i, arm] * x[i]
+            for j in range(i):
+                along += self.inverse[j, i, arm] * x[j]
+                direction[j] += self.inverse[j, i, arm] * x[i]
+            direction[i] = along
+        scale = 1.0 / (1.0 + max(0.0, dot(direction, x)))
         for i in range(len(x)):
-            self.theta[i, arm] += scale * error * self.direction[i]
-            for j in range(len(x)):
-                self.inverse[arm, i, j] -= scale * (self.direction[i] * self.direction[j])
+            step = scale * direction[i]
+            self.theta[i, arm] += step * error
+            for j in range(i, len(x)):
+                self.inverse[i, j, arm] -= step * direction[j]

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from tui_bandits.api.choice import Choice
-from tui_bandits.api.component import Component
+from tui_bandits.api.component import Component, Floats
 
 
 def _first_leaf(arms: int) -> int:
@@ -20,6 +20,7 @@ class SumTree(Choice):
 
     def __init__(self, arms: int) -> None:
         self.first = _first_leaf(arms)
+        self.arms = arms
         self.nodes = np.zeros(2 * self.first)
 
     def total(self) -> float:
@@ -36,13 +37,16 @@ class SumTree(Choice):
             node >>= 1
             self.nodes[node] = weight
 
-    def put(self, arm: int, weight: float) -> None:
-        """Set one of many weights; call `rebuild` after the last."""
-        self.nodes[self.first + arm] = weight
+    def leaves(self) -> Floats:
+        """The weights, for setting many; call `rebuild` after."""
+        return self.nodes[self.first :]
 
     def rebuild(self) -> None:
-        for node in range(self.first - 1, 0, -1):
-            self.nodes[node] = self.nodes[2 * node] + self.nodes[2 * node + 1]
+        level, used = self.first, self.arms
+        while level > 1:
+            level, used = level >> 1, (used + 1) >> 1
+            for node in range(level, level + used):
+                self.nodes[node] = self.nodes[2 * node] + self.nodes[2 * node + 1]
 
     def draw(self, u: float) -> int:
         target, node = u * self.nodes[1], 1
@@ -68,6 +72,9 @@ class Tournament(Component):
 
     def winner(self) -> int:
         return int(self.winners[1])
+
+    def score(self, arm: int) -> float:
+        return float(self.scores[self.first + arm])
 
     def set(self, arm: int, score: float) -> None:
         node = self.first + arm

@@ -86,7 +86,9 @@ class Match:
             with located("feedback"):
                 feedback = stage.feedback or self.algorithm.feedback[0]
                 self._feedback = stage.scope.build(Feedback, feedback)
-            self.setting = dataclasses.replace(stage.setting, feedback=self._feedback.family)
+            self.setting = dataclasses.replace(
+                stage.setting, feedback=self._feedback.family, cliques=self._feedback.cliques
+            )
             self.picks = {t: arm - 1 for t, arm in learner.play.items()}
             if any(arm >= self.setting.arms for arm in self.picks.values()):
                 raise InputError(f"play: arms are numbered 1 to {self.setting.arms}")

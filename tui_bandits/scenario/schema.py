@@ -36,6 +36,7 @@ class Learner:
     play: Mapping[int, int]  # round → arm, both from 1
     claims: tuple[str, ...]
     expect: Mapping[str, Any]
+    theory: str = ""
 
 
 def check_keys(table: Mapping[str, Any], known: Iterable[str]) -> None:
@@ -76,6 +77,7 @@ def read_learners(data: Mapping[str, Any]) -> list[Learner]:
                     play=_read_play(table.get("play", [])),
                     claims=tuple(typed(table, "claims", list, [], of=str)),
                     expect=typed(table, "expect", dict, {}),
+                    theory=typed(table, "theory", str, ""),
                 )
             )
     for name, count in Counter(learner.name for learner in learners).items():

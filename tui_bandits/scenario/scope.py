@@ -82,16 +82,21 @@ class Scope:
         self.used_files.add(path)
         return path
 
+    def find(self, kind: type[AnyPlugin], written: Any) -> type[AnyPlugin]:
+        name = written.get("kind") if isinstance(written, Mapping) else written
+        if not isinstance(name, str):
+            raise InputError(f'give a `kind`, such as kind = "{next(iter(self.registry.all(kind.group)))}"')
+        cls: type[AnyPlugin] = self.registry.get(kind.group, name)
+        return cls
+
     def build(self, kind: type[AnyPlugin], written: Any, **changes: Any) -> AnyPlugin:
         if self.depth >= limits.PLUGIN_NESTING:
             raise InputError(f"plugins nest more than {limits.PLUGIN_NESTING} deep")
+        cls = self.find(kind, written)
         table = {"kind": written} if isinstance(written, str) else written
-        if not isinstance(table, Mapping) or not isinstance(table.get("kind"), str):
-            raise InputError(f'give a `kind`, such as kind = "{next(iter(self.registry.all(kind.group)))}"')
-        cls = self.registry.get(kind.group, table["kind"])
         scope = dataclasses.replace(self, depth=self.depth + 1)
         if changes:
-            scope = scope.within(dataclasses.replace(self.setting, **changes))
+            scope = scope.within(dataclasses.replace(self.problem or Setting(0, 0), **changes))
         if issubclass(cls, Algorithm):
             _refuse_mismatch(cls, scope.setting)
         try:
@@ -186,4 +191,4 @@ def _keys_beside(plugin: Plugin) -> tuple[str, ...]:
     return {"algorithms": LEARNER_KEYS, "environments": ("feedback",)}.get(plugin.group, ())
 
 
-LEARNER_KEYS = ("name", "proof", "play", "claims", "expect")
+LEARNER_KEYS = ("name", "proof", "play", "claims", "expect", "theory")

@@ -15,7 +15,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.extending import intrinsic
 from numba.core.typing.templates import AbstractTemplate, fold_arguments
 
-from tui_bandits.api.random import wrapping_product
+from tui_bandits.api.bits import power_of_two, wrapping_product
 from tui_bandits.engine.compiler.passes import Pipeline
 
 TYPING = registry.cpu_target.typing_context
@@ -127,5 +127,16 @@ def _wrapping_product(_typing: Any, a: Any, b: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _power_of_two(_typing: Any, exponent: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        word = values[0].type
+        bits = builder.shl(builder.add(values[0], word(1023)), word(52))
+        return builder.bitcast(bits, context.get_value_type(types.float64))
+
+    return types.float64(types.int64), emit
+
+
 TYPING.refresh()
+TYPING.insert_global(power_of_two, TYPING.resolve_value_type(_power_of_two))
 TYPING.insert_global(wrapping_product, TYPING.resolve_value_type(_wrapping_product))

@@ -46,13 +46,17 @@ class Slot(NamedTuple):
 class Image:
     """The block of memory for `root` and all that it holds."""
 
-    def __init__(self, root: Component) -> None:
+    def __init__(self, root: Component, *, lists: bool = True) -> None:
         self.numbers: list[Slot] = []
         self.arrays: list[Slot] = []
         self._words: list[int] = []
         self._links: list[tuple[int, int]] = []  # (word, the word whose address it holds)
         self._placed: dict[int, tuple[Layout, int] | None] = {}
+        self._lists: list[tuple[int, Any, Layout]] | None = [] if lists else None
         self.layout = self._place(root)
+        if not all(self._place_items(*waiting) for waiting in self._lists or ()):
+            vars(self).update(vars(Image(root, lists=False)))
+            return
         self.words = np.array(self._words, dtype=np.int64)
         self.address = address_of(self.words)
         for word, target in self._links:
@@ -109,13 +113,19 @@ class Image:
         return "shared", placed[0]
 
     def _place_list(self, items: Any) -> tuple[Kind, Any]:
-        """A length, a stride, then the items end to end."""
-        header = len(self._words)
-        self._words += [len(items), 0]
-        placed = {self._place_component(item) for item in items}
-        self._words[header + 1] = (len(self._words) - header - 2) // len(items)
-        kind, layout = placed.pop()
-        return ("list", layout) if kind == "inside" and not placed else ("opaque", "a list of unlike objects")
+        """A length, a stride and an address. The items go last, so that no offset depends on their number."""
+        if self._lists is None:
+            return "opaque", "a list of objects that are unlike, or also held elsewhere"
+        self._lists.append((len(self._words), items, layout := Image(items[0]).layout))
+        self._words += [len(items), 0, 0]
+        return "list", layout
+
+    def _place_items(self, header: int, items: Any, layout: Layout) -> bool:
+        start = len(self._words)
+        alike = all(self._place_component(item) == ("inside", layout) for item in items)
+        self._words[header + 1] = (len(self._words) - start) // len(items)
+        self._links.append((header + 2, start))
+        return alike
 
 
 def address_of(array: np.ndarray[Any, Any]) -> int:

@@ -207,4 +207,4 @@ def _item(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     index = builder.select(cgutils.is_neg_int(builder, index), builder.add(index, length), index)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
         context.call_conv.return_user_exc(builder, IndexError, ("list index out of range",))
-    return builder.gep(header, [builder.add(I64(2), builder.mul(index, stride))])
+    return builder.gep(_load(builder, header, 2, I64.as_pointer(), fixed=True), [builder.mul(index, stride)])

@@ -11,6 +11,8 @@ from tui_bandits import (
     Record,
     Seen,
     hookimpl,
+    largest,
+    least,
     param,
     show,
     shows,
@@ -28,6 +30,7 @@ class ClippedExp3(Algorithm):
     name = "clipped-exp3"
     steps = "weights → clip → draw → estimate → update"
     proof = "hw3.4b"
+    theory = "sqrt(K * Lstar * log(K)) + K * log(K * (1 + Lstar))"
 
     eta: float = param(None, above=0, symbol="η", help="learning rate; γ if only that is given")
     gamma: float = param(None, above=0, at_most="1 / K", symbol="γ", help="threshold; η if only that is given")
@@ -51,10 +54,7 @@ class ClippedExp3(Algorithm):
 
     @shows("spread", after=True, help="max L̂ − min L̂")
     def spread(self) -> float:
-        low, high = math.inf, -math.inf
-        for total in self.weights.estimate_sum:
-            low, high = min(low, total), max(high, total)
-        return high - low
+        return largest(self.weights.estimate_sum) - least(self.weights.estimate_sum)
 
     def choose(self, now: Now) -> Clipped:
         if self.epoch_loss >= self.budget:

@@ -9,6 +9,7 @@ class Exp3(Algorithm):
 
     steps = "weights → draw → estimate → update"
     proof = "base.exp3"
+    theory = "sqrt(K * T * log(K))"
 
     eta: float = param("sqrt(2 * log(K) / (T * K))", above=0, symbol="η", help="learning rate")
 

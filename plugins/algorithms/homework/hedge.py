@@ -9,6 +9,7 @@ class Hedge(Algorithm):
 
     steps = "weights → draw → see every loss → update"
     proof = "base.hedge"
+    theory = "sqrt(T * log(K))"
     feedback = ("full",)
     skips_zeros = True
 

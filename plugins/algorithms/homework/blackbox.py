@@ -12,6 +12,7 @@ from tui_bandits import (
     Record,
     Seen,
     hookimpl,
+    least,
     located,
     param,
     show,
@@ -43,6 +44,7 @@ class Blackbox(Algorithm):
 
     def start(self, arms: int) -> None:
         plain, rate = self.tuning == "plain", math.log(arms) / self.horizon
+        self.theory = "T^(3/4)" if plain else "T^(2/3)"
         if self.alpha is None:
             self.alpha = min(1.0, math.sqrt(2 * arms) * rate**0.25 if plain else (arms * rate) ** (1 / 3))
         written = self.expert or ("fixed" if plain else "self-tuning")
@@ -62,10 +64,7 @@ class Blackbox(Algorithm):
 
     @shows("expert's regret", after=True)
     def expert_regret(self) -> float:
-        least = math.inf
-        for total in self.cost_sum:
-            least = min(least, total)
-        return self.expert_cost - least
+        return self.expert_cost - least(self.cost_sum)
 
     @shows("αt", after=True, help="what exploration may have cost so far")
     def exploration_cost(self) -> float:

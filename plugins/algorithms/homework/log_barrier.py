@@ -24,6 +24,7 @@ class LogBarrier(Algorithm):
 
     steps = "p → draw → estimate → mirror step p′ → project"
     proof = "hw3.4a"
+    theory = "sqrt(K * Lstar * log(T)) + K * log(T)"
     feedback = ("bandit",)
 
     eta: float = param(None, above=0, symbol="η", help="learning rate")

@@ -2,21 +2,19 @@ import numpy as np
 
 from tui_bandits import (
     Algorithm,
-    Floats,
     Greedy,
     Mixed,
     Now,
-    Oracle,
     Record,
-    Seen,
     hookimpl,
     param,
-    show,
     ties_param,
 )
 
+from .._oracle_learner import OracleLearner
 
-class EpsilonGreedy(Algorithm):
+
+class EpsilonGreedy(OracleLearner):
     """Contextual ε-greedy over a regression oracle (HW1 1).
 
     Asks the oracle for predictions R̂(a), and plays p = (1 − ε)·[the arms of largest R̂] + ε/K.
@@ -25,13 +23,10 @@ class EpsilonGreedy(Algorithm):
 
     steps = "context → predict → greedy + ε → draw → fit"
     proof = "hw1.1"
-    unbounded = True
-    feedback = ("bandit", "delayed", "batched", "graph", "full")
+    theory = "T^(2/3)"
 
     epsilon: float = param(None, at_least=0, at_most=1, symbol="ε", help="share of uniform exploration")
-    oracle: Oracle = param("table", help="the regression oracle")
     ties: str = ties_param()
-    prediction: Floats = show("predicted", style="bar", truth="mean_gain", help="R̂, the oracle's prediction")
 
     def start(self, arms: int) -> None:
         if self.epsilon is None:
@@ -44,9 +39,6 @@ class EpsilonGreedy(Algorithm):
         self.oracle.predict(now, self.prediction)
         self.greedy.among(self.prediction)
         return self.mixed
-
-    def learn(self, seen: Seen) -> None:
-        self.oracle.learn(seen)
 
     def narrate(self, r: Record) -> str:
         greedy = int(np.argmax(r.prediction))

@@ -10,6 +10,7 @@ class Exp3Gain(Algorithm):
 
     steps = "weights → mix → draw → estimate → update"
     proof = "hw3.2b"
+    theory = "sqrt(K * T * log(K))"
 
     eta: float = param("min(sqrt(log(K) / (T * K)), 1 / (2 * K))", above=0, symbol="η", help="learning rate")
     alpha: float = param("eta * K", above=0, below=1, symbol="α", help="share of uniform exploration")

@@ -1,0 +1,64 @@
+import math
+
+import numpy as np
+
+from tui_bandits import Algorithm, Floats, InputError, Now, Seen, Softmax, hookimpl, param, show, shows
+
+
+class Exp4(Algorithm):
+    """Exponential weights over N experts who each advise a distribution (Auer et al. 2002, section 7).
+
+    It plays the weighted average of the advice, and charges each expert advice(a)·ℓ/p(a).
+    """
+
+    steps = "advice → weigh the experts → draw → charge the experts"
+    proof = "exp4"
+    feedback = ("bandit",)
+
+    eta: float = param(None, above=0, symbol="η", help="learning rate; √(2 ln N/(TK)) by default")
+    estimate: Floats = show("estimate", after=True, per_round=True)
+
+    def start(self, arms: int) -> None:
+        self.experts = self.scope.setting.experts
+        if self.experts < 2:
+            raise InputError('exp4 needs advice from two or more experts, as kind = "advice" gives')
+        self.eta = self.eta or math.sqrt(2 * math.log(self.experts) / (self.horizon * arms))
+        self.trust = Softmax(self.experts, self.eta)
+        self.blend, self.estimate = np.zeros(arms), np.zeros(arms)
+        self.arm, self.charge = 0, 0.0
+
+    @shows("top expert")
+    def top_expert(self) -> int:
+        top = 0
+        for expert in range(self.experts):
+            if self.trust.scores[expert] > self.trust.scores[top]:
+                top = expert
+        return top + 1
+
+    @shows("its weight")
+    def top_weight(self) -> float:
+        return self.trust.probability(self.top_expert() - 1)
+
+    def choose(self, now: Now) -> Floats:
+        for arm in range(self.arms):
+            self.blend[arm] = 0.0
+        for expert in range(self.experts):
+            weight = self.trust.probability(expert)
+            for arm in range(self.arms):
+                self.blend[arm] += weight * now.advice[expert, arm]
+        return self.blend
+
+    def learn(self, seen: Seen) -> None:
+        self.arm, self.charge = seen.arm, seen.loss / seen.p
+        self.estimate[seen.arm] = self.charge
+
+    def finish(self, now: Now) -> None:
+        if self.charge != 0.0:
+            for expert in range(self.experts):
+                self.trust.scores[expert] -= now.advice[expert, self.arm] * self.charge
+            self.trust.rebase()
+
+
+@hookimpl
+def tui_bandits_algorithms() -> list[type[Algorithm]]:
+    return [Exp4]

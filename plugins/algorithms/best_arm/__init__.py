@@ -1,0 +1,1 @@
+"""Learners that stop and name the best arm."""

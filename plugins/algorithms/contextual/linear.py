@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+
+from tui_bandits import (
+    Algorithm,
+    Floats,
+    Greedy,
+    Now,
+    RidgeModels,
+    Seen,
+    best_awake,
+    hookimpl,
+    param,
+    show,
+    ties_param,
+)
+
+
+class RidgeLearner(Algorithm):
+    feedback = ("bandit", "delayed", "batched", "graph", "full")
+    unbounded = True
+
+    penalty: float = param(1, above=0, symbol="λ", help="the ridge penalty")
+    prediction: Floats = show("predicted ± width", radius="width", truth="mean_gain", help="⟨θ̂(a), x⟩")
+    width: Floats = show("width", style="hidden")
+    index: Floats = show("index")
+
+    def start(self, arms: int) -> None:
+        self.models = RidgeModels(self.scope.setting, self.penalty)
+        self.prediction, self.width, self.index = np.zeros(arms), np.zeros(arms), np.zeros(arms)
+
+    def predict(self, now: Now, scale: float) -> None:
+        self.models.predict(now.features, self.prediction)
+        self.models.variances(now.features, self.width)
+        for arm in range(self.arms):
+            self.width[arm] = scale * math.sqrt(self.width[arm])
+
+    def learn(self, seen: Seen) -> None:
+        self.models.fit(seen.arm, seen.features, seen.gain)
+
+
+class LinUCB(RidgeLearner):
+    """A ridge model for each arm, playing the largest ⟨θ̂, x⟩ + α·√(xᵀA⁻¹x) (Li, Chu, Langford and Schapire 2010)."""
+
+    name = "linucb"
+    steps = "context → predict + width → largest → fit"
+
+    alpha: float = param(1, at_least=0, symbol="α", help="scale of the width")
+    ties: str = ties_param()
+
+    def start(self, arms: int) -> None:
+        super().start(arms)
+        self.greedy = Greedy(arms, self.ties)
+
+    def choose(self, now: Now) -> Greedy:
+        self.predict(now, self.alpha)
+        for arm in range(self.arms):
+            self.index[arm] = self.prediction[arm] + self.width[arm]
+        return self.greedy.among(self.index)
+
+
+class LinearThompson(RidgeLearner):
+    """Samples each arm's θ from N(θ̂, v²A⁻¹), and plays the largest ⟨θ, x⟩ (Agrawal and Goyal 2013).
+
+    Only ⟨θ, x⟩ matters, so that one normal number is what it draws.
+    """
+
+    steps = "context → posterior → sample → largest → fit"
+
+    v: float = param(0.5, above=0, help="scale of the posterior")
+    index: Floats = show("sample", help="the draw that decided this round")
+
+    def choose(self, now: Now) -> int:
+        self.predict(now, self.v)
+        for arm in range(self.arms):
+            self.index[arm] = self.prediction[arm] + self.width[arm] * now.random.normal()
+        return best_awake(self.index, now)
+
+
+@hookimpl
+def tui_bandits_algorithms() -> list[type[Algorithm]]:
+    return [LinUCB, LinearThompson]

@@ -1,0 +1,1 @@
+"""Learners for arms with fixed or slowly changing means."""
