@@ -1,0 +1,154 @@
+"""One claim, worked out over one block of rounds."""
+
+import dataclasses
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tui_bandits.analysis.proofs.standing import Moment, Standing
+from tui_bandits.api.claim import TOLERANCE, Claim, exceeds
+from tui_bandits.api.component import Floats
+from tui_bandits.api.record import NotShown
+from tui_bandits.api.rounds import Block, Rounds
+from tui_bandits.errors import InputError, PluginError
+
+_HIDDEN = {"means": "the arms' means"} | dict.fromkeys(
+    ("outcomes", "arm_totals", "epoch_totals"), "the outcomes of the arms not played"
+)
+
+
+class Reading(NamedTuple):
+    """All that there is to show of a claim in one round."""
+
+    claim: Claim
+    standing: Standing
+    now: Moment | None  # at the arm of least slack; None if the sides cannot be worked out
+    applies: bool  # whether the claim is about this round; its sides are given either way
+    terms: dict[str, float]  # at that arm
+
+
+class Step:
+    """`left`, `right` and `about` (which arms and rounds the claim covers) have one row, or one for each arm."""
+
+    def __init__(self, before: Standing, block: Block) -> None:
+        self.before, self.claim, self.t = before, before.claim, block.record.t
+        self._rounds = rounds = Rounds(block, self.claim.name)
+        self.terms = rounds.terms
+        self.missing = ""
+        try:
+            with np.errstate(all="ignore"):
+                left, right = self._sides(rounds)
+            masks = [np.asarray(holds, dtype=bool) for holds, _ in rounds.conditions]
+            shape = np.broadcast_shapes((1, len(self.t)), left.shape, right.shape, *(mask.shape for mask in masks))
+            if len(shape) > 2 or shape[0] not in (1, rounds.K) or shape[1] != len(self.t):
+                raise ValueError(f"its sides have the shape {shape}; time must be the last axis, after the arms")
+            self._end, self._obstacle = self._first_obstacle()
+        except InputError:
+            raise
+        except Exception as error:
+            raise PluginError.wrapping(error, f"the claim {self.claim.name} failed") from None
+        self.per_arm = shape[0] > 1
+        self.left, self.right = np.broadcast_to(left, shape), np.broadcast_to(right, shape)
+        if self._end < len(self.t):
+            masks.append(np.arange(len(self.t)) < self._end)
+        self._masked = bool(masks)
+        self.about = np.broadcast_to(functools.reduce(np.logical_and, masks) if masks else True, shape)
+
+    @functools.cached_property
+    def slack(self) -> Floats:
+        """The least slack over the arms in each round; +∞ in a round that the claim is not about."""
+        if not self._end:
+            return np.full(len(self.t), np.inf)
+        slack = self._slack_of(self.left, self.right)
+        least: Floats = slack.min(0, where=self.about, initial=np.inf) if self._masked else slack.min(0)
+        return least
+
+    @functools.cached_property
+    def after(self) -> Standing:
+        return self.standing(len(self.t) - 1)
+
+    def standing(self, index: int) -> Standing:
+        """The story through the round at `index`."""
+        before, end = self.before, index + 1
+        changes: dict[str, Any] = {"obstacle": self._obstacle} if end > self._end else {}
+        if not self._end or (self._masked and not self.about[:, :end].any()):
+            return dataclasses.replace(before, unmet=self._unmet(end), **changes)
+        if self.claim.pathwise:
+            least = int(self.slack[:end].argmin())
+            if self.slack[least] == np.inf:
+                least = int(self.about.any(0).argmax())
+            if before.tightest is None or self.slack[least] < before.tightest.slack:
+                changes["tightest"] = self.moment(least)
+            if before.violation is None and not self.slack[least] > (0 if self.claim.relation == "<" else -TOLERANCE):
+                changes["violation"] = self._first_violation(end)
+        return dataclasses.replace(before, applied=True, **changes)
+
+    def moment(self, index: int, among: Any = None) -> Moment:
+        """The sides in the round at `index`, at the arm of least slack `among` those that the claim is about."""
+        left, right = self.left[:, index], self.right[:, index]
+        slack = self._slack_of(left, right)
+        rows = np.flatnonzero(self.about[:, index] if among is None else among)
+        row = int(rows[slack[rows].argmin()] if len(rows) else np.where(np.isnan(slack), np.inf, slack).argmin())
+        sides = float(left[row]), float(right[row]), float(slack[row]) + 0.0
+        return Moment(int(self.t[index]), row if self.per_arm else None, *sides)
+
+    def at(self, index: int) -> Reading:
+        """The claim in the round at `index` of the block."""
+        index %= len(self.t)
+        now = self.moment(index)
+        arm = now.arm if now.arm is not None else self._rounds.arm[index] if "arm" in self._rounds else 0
+        shape = (self._rounds.K, len(self.t))
+        terms = {label: float(np.broadcast_to(value, shape)[arm, index]) for label, value in self.terms.items()}
+        applies = bool(self.about[:, index].any())
+        return Reading(self.claim, self.standing(index), None if self.missing else now, applies, terms)
+
+    def _sides(self, rounds: Rounds) -> tuple[Floats, Floats]:
+        try:
+            if not self.claim.pathwise and "forced" in rounds.columns:
+                rounds.assume(~rounds.columns["forced"], "that no arm is picked by hand")
+            if self.claim.assumes:
+                self.claim.assumes(rounds)
+            left, right = self.claim.sides(rounds)
+        except NotShown as error:
+            left = right = np.nan
+            if error.name in _HIDDEN:
+                self.missing = f"needs {_HIDDEN[error.name]}, which this environment does not give"
+            else:
+                self.missing = f"needs `{error.name}`, which the learner does not show" if error.name else str(error)
+        return np.asarray(left, dtype=float), np.asarray(right, dtype=float)
+
+    def _first_obstacle(self) -> tuple[int, str]:
+        """The index of the first round from which the claim no longer applies, and why."""
+        if self.before.obstacle:
+            return 0, self.before.obstacle
+        end, obstacle = len(self.t), ""
+        for holds, text in self._rounds.assumptions:
+            if holds is not True and not np.all(holds) and (index := int(np.atleast_2d(holds).all(0).argmin())) < end:
+                since = f", which fails from round {self.t[index]:,}" if self.t[index] > 1 else ""
+                end, obstacle = index, f"assumes {text}{since}"
+        return (0, self.missing) if self.missing and end else (end, obstacle)
+
+    def _unmet(self, end: int) -> str:
+        met = np.True_
+        for holds, text in self._rounds.conditions if self._end else ():
+            met = met & np.atleast_1d(holds)[..., :end].astype(bool)
+            if not met.any():
+                return f"applies only where {text}, which has not happened"
+        return self.before.unmet
+
+    def _slack_of(self, left: Floats, right: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            slack = right - left
+            if np.isnan(slack.min()):
+                slack[left == right] = 0.0  # ∞ ≤ ∞
+        return -np.abs(slack) if self.claim.relation == "=" else slack
+
+    def _first_violation(self, end: int) -> Moment | None:
+        left, right, relation = self.left[:, :end], self.right[:, :end], self.claim.relation
+        broken = ~(left < right) if relation == "<" else exceeds(left, right)
+        if relation == "=":
+            broken |= exceeds(right, left)
+        broken &= self.about[:, :end]
+        index = int(broken.any(0).argmax())
+        return self.moment(index, broken[:, index]) if broken[:, index].any() else None

@@ -1,0 +1,145 @@
+"""What a claim reads: a block of the record, with a memory of the blocks before it."""
+
+import functools
+import itertools
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tui_bandits.api.metric import Metric
+from tui_bandits.api.record import NotShown, Record
+
+Value = TypeVar("Value")
+Condition = tuple[Any, str]
+HISTORY = "every round"
+"""The name under which a block notes that a claim looked back."""
+
+
+class Block:
+    """What the claims share while they read one record.
+
+    `carried` is what the last block left, and is never changed. It is None if the rounds are not consecutive.
+    """
+
+    def __init__(
+        self, record: Record, metrics: Mapping[str, type[Metric]], carried: Mapping[Hashable, Any] | None
+    ) -> None:
+        self.record, self.metrics, self.carried = record, metrics, carried
+        self.carrying: dict[Hashable, Any] = {}
+        self.derived: dict[str, Any] = {}
+        self.results: dict[Hashable, tuple[Rounds, Any]] = {}
+        self.reads: set[str] = set()
+        # What is constant is worked with once, not once a round.
+        self.columns = dict(record.columns)
+        for name, quantity in record.shown.items():
+            if quantity.style == "param" and name in self.columns and np.ptp(self.columns[name]) == 0:
+                self.columns[name] = self.columns[name][0]
+        if carried is not None and record.setting.stationary and "means" in self.columns:
+            self.columns["means"] = self.columns["means"][:, :1]
+
+    def metric(self, name: str) -> Any:
+        if name not in self.derived:
+            metric = self.metrics[name]()
+            if reason := metric.unavailable(self.record.setting):
+                raise NotShown(f"`{name}` is unavailable: {reason}")
+            self.derived[name] = metric.value(self.record)
+        return self.derived[name]
+
+    @functools.cached_property
+    def restarts(self) -> list[int]:
+        return [int(index) for index in np.flatnonzero(self.record.restarted)] if "restarted" in self.record else []
+
+
+class Rounds(Record):
+    """A record that also has the metrics, and running quantities that reach back to round 1.
+
+    A claim must call `sum`, `previous` and `first` in the same order every time. What is constant may
+    come without its time axis, or with one of length 1.
+    """
+
+    def __init__(self, block: Block, owner: Hashable) -> None:
+        record = block.record
+        self.columns, self.setting, self.params, self.shown = block.columns, record.setting, record.params, record.shown
+        self._derived, self.block, self._owner = block.derived, block, owner
+        self._calls = itertools.count()
+        self.assumptions: list[Condition] = []
+        self.conditions: list[Condition] = []
+        self.terms: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        self.block.reads.add(name)
+        if name in self.block.metrics and name not in self.columns:
+            return self.block.metric(name)
+        return super().__getitem__(name)
+
+    def assume(self, holds: Any, text: str) -> None:
+        """From the first round in which this is false, the claim is not applicable: it "assumes `text`"."""
+        self.assumptions.append((holds, text))
+
+    def where(self, holds: Any, text: str) -> None:
+        """The claim is only about the rounds, or the arms, for which this is true."""
+        self.conditions.append((holds, text))
+
+    def term(self, label: str, value: Value) -> Value:
+        """Name a part of the claim, so that it is shown. Returns the value."""
+        self.terms[label] = value
+        return value
+
+    def played(self, per_arm: Any) -> Any:
+        return per_arm[self.arm, 0] if per_arm.shape[1] == 1 else super().played(per_arm)
+
+    def sum(self, values: Any, *, per_epoch: bool = False) -> Any:
+        """The sum through each round: from round 1, or from the learner's last restart."""
+        key, before = self._recall()
+        sums = np.empty((*np.shape(values)[:-1], len(self)))
+        sums[...] = values
+        restarts = self.block.restarts if per_epoch else []
+        if before is not None and 0 not in restarts:
+            sums[..., 0] += before
+        for start, end in itertools.pairwise([0, *restarts, len(self)]):
+            np.cumsum(sums[..., start:end], axis=-1, out=sums[..., start:end])
+        self.block.carrying[key] = sums[..., -1].copy()
+        return sums
+
+    def previous(self, values: Any, start: float = np.nan) -> Any:
+        """The value one round earlier, and `start` in round 1."""
+        key, before = self._recall()
+        values = np.broadcast_to(values, (*np.shape(values)[:-1], len(self)))
+        earlier = np.empty(values.shape)
+        earlier[..., 0], earlier[..., 1:] = start if before is None else before, values[..., :-1]
+        self.block.carrying[key] = values[..., -1].copy()
+        return earlier
+
+    def first(self, values: Any) -> Any:
+        """The value in the first round of the current epoch."""
+        key, before = self._recall()
+        values = np.atleast_1d(values)
+        firsts = values[..., :1] if before is None else before
+        if restarts := self.block.restarts:
+            values = np.broadcast_to(values, (*values.shape[:-1], len(self)))
+            lengths = np.diff([0, *restarts, len(self)])
+            firsts = np.repeat(np.concatenate([firsts, values[..., restarts]], axis=-1), lengths, axis=-1)
+        self.block.carrying[key] = firsts[..., -1:].copy()
+        return firsts
+
+    def once(self, function: Callable[["Rounds"], Value]) -> Value:
+        """`function` of this block, as the decorator `shared` calls it."""
+        results = self.block.results
+        inner = results[function][0] if function in results else Rounds(self.block, function)
+        try:
+            if function not in results:
+                results[function] = inner, function(inner)
+        finally:
+            self.assumptions += inner.assumptions
+            self.conditions += inner.conditions
+            self.terms |= inner.terms
+        value: Value = results[function][1]
+        return value
+
+    def _recall(self) -> tuple[Hashable, Any]:
+        self.block.reads.add(HISTORY)
+        if self.block.carried is None:
+            raise NotShown("it needs every round of the run")
+        key = self._owner, next(self._calls)
+        return key, self.block.carried.get(key)
