@@ -1,0 +1,209 @@
+"""One pass over a log, comparing each round with what the learner derives from the rounds before."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.recordings.bounds import Bounds, laws_of
+from tui_bandits.analysis.recordings.close_calls import NEAR, other_decisions
+from tui_bandits.analysis.recordings.log import FROM_ONE, Columns, Log
+from tui_bandits.analysis.recordings.rerun import Reference, Rerun
+from tui_bandits.analysis.recordings.rounding import Rounding
+from tui_bandits.api.record import Record
+from tui_bandits.errors import InputError
+
+_ENGINE = ("arm", "epoch_start", "recommended", "stopped")
+_DRIFT_MARGIN = 20.0
+_VAGUE = 0.05
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first thing that does not follow. Rounds and arms count from 1."""
+
+    round: int
+    quantity: str
+    arm: int | None
+    logged: float
+    derived: float
+    why: str = ""
+
+    def __str__(self) -> str:
+        subject = self.quantity if self.arm is None else f"{self.quantity} of arm {self.arm}"
+        logged, derived = ("empty" if np.isnan(value) else f"{value:.12g}" for value in (self.logged, self.derived))
+        return f"round {self.round}: {self.why or f'{subject} is {logged} in the file, but should be {derived}'}"
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """What a log leaves uncertain. The default is nothing."""
+
+    roundings: Mapping[str, Rounding | None] = field(default_factory=dict)
+    luck: bool = False  # the learner's own random draws are unknown
+    leans: Mapping[int, float] = field(default_factory=dict)  # from a round on, in units of the outcomes' error
+
+    def error(self, name: str, values: Any) -> Any:
+        rounding = self.roundings.get(name)
+        return rounding.error(values) if rounding else np.zeros(np.shape(values))
+
+
+class Audit:
+    """With doubts, a twin follows the log nudged within them; what the twin derives differently is uncertain."""
+
+    def __init__(self, log: Log, reference: Reference, doubts: Doubts | None = None) -> None:
+        self.doubts, self.setting, self.refuses = doubts or Doubts(), reference.setting, log.header.discards_choices
+        interpreted = log.header.mode == "interpreted"
+        self.rerun = Rerun(reference, interpreted=interpreted)
+        self.twin = doubts and Rerun(reference, interpreted=interpreted, other_luck=doubts.luck)
+        self.rounds, self.stopped = 0, False
+        self.checked: set[str] = set()
+        self.unchecked: set[str] = set()
+        self.vague_from = 0
+        """The round from which p is too uncertain for a check to mean much, or 0."""
+        self.epoch_start, self.restart_side = 1, 0
+        """At the difference: the epoch so far, and whether the log (1) or the learner (−1) alone restarts."""
+        self._drift = 0.0
+        self._bounds: Bounds | None = None
+        self.difference: Difference | None = None
+        with np.errstate(all="ignore"):
+            for block in log.blocks():
+                self._require_range(block, str(log.path))
+                if difference := self._follow(block):
+                    self.difference = difference
+                    break
+
+    def _require_range(self, block: Columns, place: str) -> None:
+        outside = np.flatnonzero((block["outcome"] < 0.0) | (block["outcome"] > 1.0))
+        if self.setting.bounded and len(outside):
+            t, outcome = block["t"][outside[0]], block["outcome"][outside[0]]
+            raise InputError(
+                f"{place}: round {t:,}: `outcome` is {outcome:g}, but the {self.setting.sense} lie in [0, 1]"
+            )
+
+    def _follow(self, block: Columns) -> Difference | None:
+        own = self.rerun.follow(self._nudged(block, twin=False))
+        twin = self.twin.follow(self._nudged(block, twin=True)) if self.twin else own
+        if len(twin) < len(own):  # it stopped sooner, or failed
+            self.twin, twin, self._drift = None, own, np.inf
+        logged = {name: column[..., : len(own)] for name, column in block.items()}
+        found = list(self._differences(own, twin.at(slice(len(own))), logged)) if len(own) else []
+        if first := min(found, key=lambda difference: difference.round, default=None):
+            index = first.round - int(own.t[0])
+            self.epoch_start = int(own.epoch_start[index - 1]) if index else self.epoch_start
+            self.restart_side = int(np.ptp(logged["p"][:, index]) == 0.0) - int(own.epoch_start[index] == first.round)
+            return first
+        if self.rerun.failure:
+            raise self.rerun.failure
+        self.rounds += len(own)
+        if len(own) < len(block["t"]):
+            why = f"the learner stops after round {self.rounds}, but the file goes on"
+            return Difference(self.rounds + 1, "stopped", None, 0.0, 1.0, why)
+        self.epoch_start, self.stopped = int(own.epoch_start[-1]), bool(own.stopped[-1])
+        return None
+
+    def _nudged(self, block: Columns, *, twin: bool) -> Columns:
+        if not self.twin:
+            return block
+        # Arms are nudged unequally, or a symmetric problem would hide the effect.
+        shares = twin * np.where(np.arange(self.setting.arms) % 2, 1 / 3, 1.0)
+        error = self.doubts.error("p", block["p"])
+        nudged = {"p": np.maximum(block["p"], error / 2) + shares[:, None] * error}
+        lean = np.zeros(len(block["t"]))
+        for start, value in self.doubts.leans.items():
+            lean[block["t"] >= start] = value if self.setting.sense == "losses" else -value
+        for name, share in (("outcome", shares[block["arm"]]), ("outcomes", shares[:, None])):
+            if name in block:
+                inward = np.where(block[name] < 0.5, share, -share)
+                moved = block[name] + (lean + inward) * self.doubts.error("outcome", block[name])
+                nudged[name] = moved.clip(0.0, 1.0) if self.setting.bounded else moved
+        return block | nudged
+
+    def _differences(self, own: Record, twin: Record, logged: Columns) -> Iterator[Difference]:
+        """The first of each kind, in the order in which they arise within a round."""
+        p_error = self.doubts.error("p", logged["p"])
+        outcomes = (
+            np.vstack([logged["outcome"], logged.get("outcomes", logged["outcome"])])
+            if self.twin
+            else logged["outcome"][None]
+        )
+        outcome_error = self.doubts.error("outcome", outcomes).max(0) * (2 if self.doubts.leans else 1)
+        excused = np.zeros(len(own), dtype=bool)
+        if bounds := self._bounds_for(own):
+            if found := bounds.audit(own, twin, logged["p"], p_error, outcome_error):
+                index, likely = found
+                arm = int(np.argmax(np.abs(logged["p"][:, index] - likely)))
+                yield Difference(int(own.t[index]), "p", arm + 1, logged["p"][arm, index], float(f"{likely[arm]:.6g}"))
+        else:
+            error = p_error + self._drift_allowance(own, twin, outcome_error.max())
+            wrong = _differ(logged["p"], own.p, error)
+            if len(suspects := np.flatnonzero(wrong.any(0))):
+                at = np.s_[:, suspects]
+                excused[suspects] = other_decisions(own.at(suspects), logged["p"][at], p_error[at], outcome_error.max())
+            yield from _first("p", own, logged["p"], own.p, wrong & ~excused)
+            own_p, logged_p = own.p[logged["arm"], np.arange(len(own))], logged["p"][logged["arm"], np.arange(len(own))]
+            impossible = (logged_p <= 0.0) & ((own_p == 0.0) | excused | (p_error[0] == 0.0)) & (self._drift == 0.0)
+            for index in np.flatnonzero(impossible)[:1]:
+                arm = int(logged["arm"][index]) + 1
+                why = f"arm {arm} was played, but its probability is 0"
+                yield Difference(int(own.t[index]), "arm", arm, arm, float(own.p[:, index].argmax() + 1), why)
+        if not np.isnan(own.p).all() and not (self.vague_from and self.vague_from <= own.t[0] + own.K):
+            self.checked.add("p")
+        if "outcomes" in logged:
+            listed = logged["outcomes"][logged["arm"], np.arange(len(own))]
+            yield from _first(
+                "outcome", own, logged["outcome"], listed, _differ(logged["outcome"], listed, outcome_error)
+            )
+        yield from self._other_differences(own, twin, logged, excused)
+
+    def _other_differences(self, own: Record, twin: Record, logged: Columns, excused: Any) -> Iterator[Difference]:
+        state_is_uncertain = self.twin and _differ(twin.p, own.p, 0.0).any()
+        for name in (*_ENGINE, *own.shown):
+            column = logged.get(name, logged.get(name.lower()))
+            if name not in own.columns or np.shape(column) != own[name].shape or (name == "stopped" and self.refuses):
+                continue
+            is_param = name in own.shown and own.shown[name].style == "param"
+            if (state_is_uncertain and not is_param) or (self.twin and _differ(twin[name], own[name], 0.0).any()):
+                self.unchecked.add(name)
+            if name not in self.unchecked:
+                self.checked |= {name} if name in own.shown and not is_param else set()
+                wrong = _differ(column, own[name], self.doubts.error(name, column))
+                yield from _first(name, own, column, own[name], wrong & ~excused)
+
+    def _bounds_for(self, own: Record) -> Bounds | None:
+        if own.t[0] == 1 and any(self.doubts.roundings.get(name) for name in ("p", "outcome")):
+            self._bounds = next((Bounds(law, own.K) for law in laws_of(own) if law.fits(own)), None)
+        elif self._bounds and not self._bounds.law.fits(own):
+            self._bounds = None
+        return self._bounds
+
+    def _drift_allowance(self, own: Record, twin: Record, outcome_error: float) -> Any:
+        """For a learner of no known form: a wide margin times the most that the twin has strayed so far."""
+        if not self.twin and not self._drift:
+            return 0.0
+        strayed = np.nan_to_num(np.abs(twin.p - own.p)).max(0)
+        strayed[other_decisions(own, twin.p, 0.0, outcome_error)] = 0.0
+        drift = np.maximum.accumulate(np.maximum(strayed, self._drift))
+        self._drift = float(drift[-1])
+        if not self.vague_from and self._drift * _DRIFT_MARGIN > _VAGUE:
+            self.vague_from = int(own.t[np.argmax(drift * _DRIFT_MARGIN > _VAGUE)])
+        return _DRIFT_MARGIN * drift
+
+
+def _differ(logged: Any, derived: Any, error: Any) -> Any:
+    unequal = logged != derived
+    if not unequal.any():
+        return unequal
+    logged, derived = logged.astype(float), derived.astype(float)
+    close = np.isfinite(derived) & (np.abs(logged - derived) <= error + NEAR * np.maximum(1.0, np.abs(derived)))
+    return unequal & ~close & ~(np.isnan(logged) & np.isnan(derived))
+
+
+def _first(name: str, own: Record, logged: Any, derived: Any, wrong: Any) -> Iterator[Difference]:
+    if wrong.any():
+        index = int(np.argmax(np.atleast_2d(wrong).any(0)))
+        arm = int(np.argmax(wrong[:, index])) if wrong.ndim == 2 else None
+        cell, offset = index if arm is None else (arm, index), name in FROM_ONE
+        values = float(logged[cell] + offset), float(derived[cell] + offset)
+        yield Difference(int(own.t[index]), name, None if arm is None else arm + 1, *values)

@@ -1,0 +1,126 @@
+"""What a recording says about its run, apart from the rounds."""
+
+import dataclasses
+import importlib.metadata
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from tui_bandits import limits
+from tui_bandits.api.environment import Environment
+from tui_bandits.api.quantities import Quantity
+from tui_bandits.api.setting import Setting
+from tui_bandits.errors import InputError, brief, located
+from tui_bandits.scenario.match import Match
+from tui_bandits.scenario.schema import Learner, read_learners
+
+FORMAT = "tui-bandits recording"
+VERSION = 1
+Shape = TypeVar("Shape")
+
+
+@dataclass(frozen=True)
+class Header:
+    setting: Setting
+    columns: dict[str, int]  # how many numbers each holds in a round; 0 for a single one
+    shown: dict[str, Quantity] = field(default_factory=dict)
+    scenario: dict[str, Any] = field(default_factory=dict)  # with this learner alone
+    title: str = ""
+    learner: str = ""
+    params: dict[str, Any] = field(default_factory=dict)
+    point: dict[str, float] = field(default_factory=dict)
+    known: dict[str, float] = field(default_factory=dict)  # what the learner was told in advance: Lstar
+    run: int = 1
+    seed: int = 0
+    mode: str = ""  # "compiled" or "interpreted"
+    proof: str = ""
+    steps: str = ""
+    means: tuple[float, ...] = ()  # where they never change
+    discards_choices: bool = False  # the environment may refuse a choice, or end the run
+
+    @property
+    def learner_table(self) -> Learner:
+        with located("the recording's scenario"):
+            return read_learners(self.scenario)[0]
+
+    def to_json(self) -> dict[str, Any]:
+        written_by = f"tui-bandits {importlib.metadata.version('tui-bandits')}"
+        return {"format": FORMAT, "version": VERSION, "written_by": written_by, **dataclasses.asdict(self)}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Header":
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InputError("its first line is not a recording's header; `tui-bandits record` writes one")
+        if data.get("version") != VERSION:
+            raise InputError(
+                f"it is in format version {brief(data.get('version'))}, and this release reads version {VERSION}; "
+                "upgrade tui-bandits"
+            )
+        with located("header"):
+            header = _checked(cls, data)
+            header._check_sizes()
+        return header
+
+    def _check_sizes(self) -> None:
+        setting = self.setting
+        if not (2 <= setting.arms <= limits.ARMS and 1 <= setting.horizon <= limits.HORIZON):
+            raise InputError("the number of arms or the horizon is out of range")
+        if not (1 <= self.run < 2**63 and 0 <= self.seed < 2**63):
+            raise InputError("the run or the seed is out of range")
+        if min(setting.features, setting.experts, setting.contexts) < 0 or len(self.means) not in (0, setting.arms):
+            raise InputError("its sizes do not agree")
+        widths = round_columns(setting, self.shown, means=setting.has_means and not self.means)
+        if self.columns != widths or sum(widths.values()) > limits.MODEL_CELLS:
+            raise InputError("its `columns` do not agree with its `setting` and `shown`")
+
+
+def discards_choices(match: Match) -> bool:
+    return type(match.stage.environment).accepts is not Environment.accepts
+
+
+def round_columns(setting: Setting, shown: Mapping[str, Quantity], *, means: bool) -> dict[str, int]:
+    """What each round holds, in order. The running sums are left out, since these give them."""
+    arms = setting.arms
+    offered = {"features": setting.features, "advice": setting.experts * arms, "awake": setting.sleeping * arms}
+    hidden = {"outcomes": setting.hindsight * arms, "means": means * arms}
+    return (
+        {"t": 0, "arm": 0, "outcome": 0, "p": arms}
+        | {name: quantity.per_arm * arms for name, quantity in shown.items()}
+        | ({"context": 0} if setting.contexts else {})
+        | {name: width for name, width in (offered | hidden).items() if width}
+        | {"epoch_start": 0, "recommended": 0, "forced": 0, "stopped": 0}
+    )
+
+
+def _checked(kind: type[Shape], value: Any) -> Shape:
+    """JSON as a value of this type. Unknown keys are passed over, so that a release may add some."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    result: Any = value
+    if dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        given = {}
+        for name, hint in typing.get_type_hints(kind).items():
+            if name in value:
+                with located(name):
+                    given[name] = _checked(hint, value[name])
+        try:
+            result = kind(**given)
+        except TypeError:
+            raise InputError("a key is missing") from None
+    elif origin is dict and isinstance(value, dict):
+        result = {key: _checked(parts[1], item) for key, item in value.items()}
+    elif origin is tuple and isinstance(value, list):
+        result = tuple(_checked(parts[0], item) for item in value)
+    elif not _fits(kind, value):
+        raise InputError(f"{brief(value)} does not belong here")
+    return result  # type: ignore[no-any-return]
+
+
+def _fits(kind: Any, value: Any) -> bool:
+    if typing.get_origin(kind) is typing.Literal:
+        return value in typing.get_args(kind)
+    if typing.get_origin(kind) in (dict, tuple):
+        return False
+    if options := typing.get_args(kind):
+        return any(_fits(option, value) for option in options)
+    return kind is Any or type(value) is kind or (kind is float and type(value) is int and abs(value) < 1e308)

@@ -1,0 +1,162 @@
+"""Re-deriving a recording, or auditing the log of someone's own program."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tui_bandits.analysis.recordings.audit import Audit, Difference, Doubts
+from tui_bandits.analysis.recordings.csv_log import CsvLog
+from tui_bandits.analysis.recordings.jsonl import JsonLog
+from tui_bandits.analysis.recordings.log import Log
+from tui_bandits.analysis.recordings.recording import read_log
+from tui_bandits.analysis.recordings.rerun import Reference
+from tui_bandits.analysis.recordings.rounding import FEWEST_DIGITS, Rounding, find_roundings
+from tui_bandits.errors import InputError, located, unknown
+from tui_bandits.registry import Registry
+from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.scenario.scenario import Scenario
+
+_LEAN_STEPS = 16
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The verdict on a file. It is true if the file passed, and prints as the `replay` command's report."""
+
+    path: Path
+    learner: str
+    rounds: int
+    difference: Difference | None
+    cut_off: str  # how the file falls short, if it does
+    notes: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        return self.difference is None and not self.cut_off
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        if self.difference:
+            verdict = f"differs from {self.learner} at {self.difference}"
+        elif self.cut_off:
+            verdict = f"{self.cut_off}; those rounds match {self.learner}"
+        else:
+            verdict = f"all {self.rounds:,} rounds match {self.learner}"
+        return "\n".join([f"{self.path}: {verdict}", *(f"note: {note}" for note in self.notes)])
+
+
+def replay(
+    path: str | Path,
+    scenario: Scenario | Source | None = None,
+    *,
+    learner: str | None = None,
+    run: int | None = None,
+    plugins: Iterable[str | Path] | Registry = (),
+    set: Mapping[str, Any] | Iterable[str] = (),
+    decimals: int | None = None,
+) -> Replay:
+    """Re-derive every round of a .jsonl or .csv file from its logged arms, probabilities and outcomes.
+
+    A CSV needs a `scenario`. `decimals` says how it was rounded, where that cannot be told from its numbers.
+    """
+    log = read_log(Path(path))
+    registry = plugins if isinstance(plugins, Registry) else Registry(plugins)
+    if scenario is not None:
+        scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario, plugins=registry, set=set)
+        recorded = [table.name for table in scenario.learners if table.name == log.header.learner]
+        point = log.header.point if log.header.point.keys() == scenario.sweep.keys() and not set else None
+        match = scenario.match(learner or next(iter(recorded), None), point)
+        reference = Reference.of_match(match, run or log.header.run)
+        log.hold_to(match, reference.needs())
+    elif isinstance(log, CsvLog):
+        raise InputError(f"{path}: a CSV does not say which learner wrote it; give --scenario SCENARIO")
+    elif set or run:
+        raise InputError("--set and --run apply to the scenario given with --scenario")
+    else:
+        with located(str(path)):
+            if learner not in (None, log.header.learner):
+                raise unknown("learner", str(learner), [log.header.learner])
+            reference = Reference.of_header(log.header, registry, log.path.parent)
+    if log.rounds > reference.setting.horizon:
+        raise InputError(
+            f"{path} has {log.rounds:,} rounds, but the horizon is {reference.setting.horizon:,}; "
+            f"add --set horizon={log.rounds}"
+        )
+
+    verdict = _verdict(log, reference, decimals)
+    if verdict.difference and isinstance(log, CsvLog) and log.first_arm_is_a_guess:
+        log.first_arm = 1 - log.first_arm
+        other = _verdict(log, reference, decimals)
+        verdict = other if not other.difference or other.difference.round > verdict.difference.round else verdict
+    return verdict
+
+
+def _verdict(log: JsonLog | CsvLog, reference: Reference, decimals: int | None) -> Replay:
+    audit, notes = Audit(log, reference), []
+    if audit.difference:
+        roundings = _roundings(log, decimals) if isinstance(log, CsvLog) or decimals else {}
+        luck = audit.rerun.draws_by_itself and (isinstance(log, CsvLog) or log.header.discards_choices)
+        if luck or any(roundings.values()):
+            audit = _audit_with_doubts(log, reference, Doubts(roundings, luck))
+            notes += _notes_on_doubts(audit, log.path, reference.name)
+    if log.first_arm == 0:
+        notes.append("the file counts arms from 0; this report counts them from 1")
+    if (found := audit.difference) and isinstance(log, CsvLog) and not decimals and found.quantity == "p":
+        if (short := round(found.logged, FEWEST_DIGITS - 1)) == found.logged and abs(short - found.derived) <= 0.005:
+            notes.append(f"if it was rounded to fewer than {FEWEST_DIGITS} decimals, say so with --decimals N")
+        elif abs(found.logged - found.derived) < 5e-7:
+            notes.append("if it was computed in single precision, allow for that with --decimals 5")
+
+    horizon, cut_off = reference.setting.horizon, ""
+    if log.cut_off or (log.rounds < horizon and not audit.stopped and not log.header.discards_choices):
+        cut_off = f"it is cut off after round {log.rounds:,} of {horizon:,}"
+    return Replay(log.path, reference.name, log.rounds, audit.difference, cut_off, tuple(notes))
+
+
+def _roundings(log: Log, decimals: int | None) -> dict[str, Rounding | None]:
+    found = find_roundings(log)
+    if decimals:
+        return dict.fromkeys([*found, "p"], Rounding(decimals))
+    others = {name: rounding for name, rounding in found.items() if name not in ("outcome", "outcomes")}
+    # Where anything is written in full, an outcome such as 0.25 is exact.
+    return others if None in found.values() else found
+
+
+def _audit_with_doubts(log: Log, reference: Reference, doubts: Doubts) -> Audit:
+    """Rounded outcomes can move a restart by some rounds. Search for errors within them that put it back."""
+    audit = Audit(log, reference, doubts)
+    while audit.restart_side and doubts.roundings.get("outcome"):
+        start, low, high, trial, lean = audit.epoch_start, -1.0, 1.0, audit, 0.0
+        for _ in range(_LEAN_STEPS):
+            low, high = (lean, high) if trial.restart_side > 0 else (low, lean)
+            lean = (low + high) / 2
+            leaning = dataclasses.replace(doubts, leans={**doubts.leans, start: lean})
+            trial = Audit(log, reference, leaning)
+            if not trial.restart_side or trial.epoch_start > start:
+                break
+        if trial.difference and trial.epoch_start <= start:
+            break
+        audit, doubts = trial, leaning
+    return audit
+
+
+def _notes_on_doubts(audit: Audit, path: Path, learner: str) -> list[str]:
+    if not audit.checked and not audit.difference:
+        raise InputError(
+            f"{path}: nothing in it can be checked, because the choices of {learner} rest on random draws that "
+            "the file does not hold; add columns for the quantities that it shows"
+        )
+    notes = []
+    if rounding := audit.doubts.roundings.get("p"):
+        notes.append(f"p is rounded, so it is checked to within ±{rounding.error(0.5):.0e} and what that builds up to")
+    if audit.vague_from:
+        notes.append(f"from round {audit.vague_from:,} on, the file leaves p too uncertain for a close check")
+    if skipped := sorted(audit.unchecked - {"arm"}):
+        notes.append(
+            f"not checked, since they rest on {'random draws' if audit.doubts.luck else 'lost digits'}: {', '.join(skipped)}"
+        )
+    return notes

@@ -1,0 +1,186 @@
+"""Playing a learner through logged rounds: it is dealt the logged arm, probability and outcome."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.recordings.header import Header
+from tui_bandits.analysis.recordings.log import Columns
+from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.choice import OneArm
+from tui_bandits.api.component import Component, Floats, duplicate, frozen
+from tui_bandits.api.environment import Environment
+from tui_bandits.api.feedback import Feedback
+from tui_bandits.api.quantities import show, shows
+from tui_bandits.api.random import Luck
+from tui_bandits.api.record import Record
+from tui_bandits.api.round import Now
+from tui_bandits.api.setting import Setting
+from tui_bandits.engine.compiler import source
+from tui_bandits.engine.compiler.layout import Image
+from tui_bandits.engine.game import LEAST_FORCED_P, Game
+from tui_bandits.engine.run import Run
+from tui_bandits.engine.script import Script
+from tui_bandits.errors import InputError, located
+from tui_bandits.registry import Registry
+from tui_bandits.scenario.match import Match
+from tui_bandits.scenario.scope import Scope
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The learner that a log is held to, before round 1."""
+
+    name: str
+    setting: Setting
+    learner: Algorithm
+    feedback: Feedback
+    seed: int
+    run: int
+
+    @classmethod
+    def of_match(cls, match: Match, run: int) -> "Reference":
+        game = match.game(run)
+        return cls(match.name, match.setting, game.learner, game.feedback, game.seed, run)
+
+    @classmethod
+    def of_header(cls, header: Header, registry: Registry, folder: Path) -> "Reference":
+        """Built without its environment, so that neither that plugin nor its data is needed."""
+        table, environment = header.learner_table, header.scenario.get("environment")
+        scope = Scope(registry, folder, {**header.point, **header.known}).within(header.setting)
+        with located(f"learner {table.name!r}"):
+            learner = scope.build(Algorithm, table.table)
+            named = environment.get("feedback") if isinstance(environment, dict) else None
+            feedback = scope.build(Feedback, named or learner.feedback[0])
+        return cls(table.name, header.setting, learner, feedback, header.seed, header.run)
+
+    def needs(self) -> set[str]:
+        """The columns, beyond the arm, the outcome and p, that the learner's rounds depend on."""
+        setting, read = self.setting, _names_read_by(self.learner)
+        offered = {"context": setting.contexts > 1, "features": setting.features, "advice": setting.experts}
+        needed = {name for name, present in offered.items() if present and name in read}
+        needed |= {"awake"} if setting.sleeping else set()
+        return needed | ({"outcomes"} if "outcome" in _names_read_by(self.feedback) else set())
+
+
+def _names_read_by(component: Component) -> set[str]:
+    classes = {part.cls for part in source.layouts_in(Image(component).layout)}
+    return {name for cls in classes for code in source.functions_of(cls) for name in source.names_in(code.__code__)}
+
+
+class _Logged(Environment):
+    """Offers what a block of the log holds, and keeps the learner's own choice for comparison."""
+
+    derived_p: Floats = show("p")
+
+    def __init__(self, setting: Setting, chosen: OneArm) -> None:
+        self.arms, self.horizon, self.luck = setting.arms, setting.horizon, Luck()
+        self.chosen = chosen
+        self.derived_p = np.zeros(setting.arms)
+        self.line = 0
+
+    def load(self, block: Columns, now: Now) -> None:
+        def by_round(name: str, stand_in: Any) -> Any:
+            rows = np.broadcast_to(stand_in, (len(block["t"]), *np.shape(stand_in)))
+            return frozen(np.moveaxis(block[name], -1, 0) if name in block else rows)
+
+        self.first = int(block["t"][0])
+        self.logged_p, self.logged_outcome = by_round("p", 0.0), by_round("outcome", 0.0)
+        self.logged_outcomes, self.logged_context = by_round("outcomes", np.zeros(0)), by_round("context", 0)
+        self.logged_features, self.logged_advice = by_round("features", now.features), by_round("advice", now.advice)
+        self.logged_awake = by_round("awake", np.zeros(0, dtype=np.bool_))
+
+    @shows("arm")
+    def derived_arm(self) -> int:
+        return self.chosen.arm
+
+    def offer(self, now: Now) -> None:
+        self.line = line = now.t - self.first
+        if not 0 <= line < len(self.logged_outcome):
+            raise InputError("the log holds no such round")
+        now.context = int(self.logged_context[line])
+        for index in range(len(now.features)):
+            now.features[index] = self.logged_features[line, index]
+        for expert in range(len(now.advice)):
+            for arm in range(self.arms):
+                now.advice[expert, arm] = self.logged_advice[line, expert, arm]
+        for arm in range(self.logged_awake.shape[1]):
+            now.awake[arm] = self.logged_awake[line, arm]
+
+    def react(self, now: Now, p: Floats) -> None:
+        for arm in range(self.arms):
+            self.derived_p[arm] = p[arm]
+            if self.logged_p[self.line, arm] >= 0.0:
+                p[arm] = self.logged_p[self.line, arm]  # feedback on a graph divides by sums of these
+
+    def outcome(self, now: Now, arm: int) -> float:
+        if self.logged_outcomes.shape[1] == 0:
+            return float(self.logged_outcome[self.line])
+        return float(self.logged_outcomes[self.line, arm])
+
+
+class _Scripted:
+    """A match against the log."""
+
+    varies_by_run = False
+
+    def __init__(self, reference: Reference, first_block: Columns) -> None:
+        self.reference, self.first_block = reference, first_block
+        self.name = reference.name
+        self.setting = dataclasses.replace(reference.setting, has_means=False, reactive=True)
+        self.picks: dict[int, int] = {}
+
+    def game(self, run: int) -> Game:
+        learner, feedback = duplicate(self.reference.learner), duplicate(self.reference.feedback)
+        game = Game(self.setting, self.reference.seed, Environment(), learner, feedback)
+        game.environment = logged = _Logged(self.setting, game.chooser.one)
+        logged.load(self.first_block, game.now)
+        return game
+
+
+class Rerun:
+    """Feed it the blocks of a log in order. With `other_luck`, the learner's own draws are different ones."""
+
+    def __init__(self, reference: Reference, *, interpreted: bool, other_luck: bool = False) -> None:
+        self.reference, self.interpreted, self.other_luck = reference, interpreted, other_luck
+        self.run: Run | None = None
+        self.failure: InputError | None = None
+        """Set if the learner failed; `follow` has then returned the rounds before."""
+
+    def follow(self, block: Columns) -> Record:
+        """What the learner derives in these rounds. It is shorter if the learner stops or fails."""
+        offered = self.reference.needs() | {"t", "arm", "outcome", "p"}
+        block = {name: column for name, column in block.items() if name in offered}
+        if self.run is None:
+            self.run = Run(_Scripted(self.reference, block), self.reference.run, hindsight=False, averaged=False)
+            if self.interpreted and not self.run.portable:
+                self.run.mode = "interpreted"
+        run, game = self.run, self.run.game
+        if self.other_luck and run.t == 0:
+            game.now.random.draws = 2**40
+        assert isinstance(game.environment, _Logged)
+        game.environment.load(block, game.now)
+        # A probability that cannot be divided by is a difference in itself, reported at that round.
+        p = block["p"][block["arm"], np.arange(len(block["t"]))]
+        game.script = Script(block["t"], block["arm"], np.where(p >= LEAST_FORCED_P, p, 1.0), block["outcome"])
+        start = run.copy()
+        try:
+            record = run.record(len(p))
+        except InputError as error:
+            self.failure, record = error, start.record(run.t - 1 - start.t)
+            start.mode = "interpreted"  # for the author's own traceback
+            try:
+                start.record(1)
+            except InputError as explained:
+                self.failure = explained
+        columns = record.columns
+        p, arm = columns.pop("derived_p"), columns.pop("derived_arm")
+        columns |= {"p": p, "arm": np.where(np.isnan(p[0]), arm, record.arm).astype(int)}
+        return record
+
+    @property
+    def draws_by_itself(self) -> bool:
+        return self.run is not None and self.run.game.now.random.draws > 0

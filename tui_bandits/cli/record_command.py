@@ -1,0 +1,30 @@
+"""`tui-bandits record`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tui_bandits.cli import options
+from tui_bandits.cli.progress import progress_bar
+
+
+def command(
+    scenario: options.ScenarioArgument,
+    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write: a .jsonl or .csv file.")],
+    learner: options.Learner = None,
+    run: options.RunNumber = 1,
+    plugins: options.Plugins = None,
+    settings: options.Settings = None,
+) -> None:
+    """Write one run to a file, round by round."""
+    from tui_bandits.analysis.recordings.writer import record
+
+    loaded = options.load(scenario, plugins, settings, learner)
+    with progress_bar("recording") as progress:
+        played = record(loaded, out, run=run, progress=progress)
+    if note := loaded.match().stage.environment.note:
+        options.note(note)
+    if played.why_interpreted:
+        options.note(f"{played.match.name} ran interpreted: {played.why_interpreted}")
+    print(f"{out}: {played.t:,} rounds of {played.match.name}, run {run}")
