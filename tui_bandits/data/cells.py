@@ -1,6 +1,7 @@
 """What the text of one cell looks like. The patterns suit both Python's `re` and Polars."""
 
 import re
+from collections.abc import Sequence
 
 MISSING = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null")
 TRUTHS = {"true": "1", "false": "0"}
@@ -48,3 +49,9 @@ def names_an_index(name: str) -> bool:
 
 def names_a_total(name: str) -> bool:
     return bool(_TOTAL_NAME.fullmatch(name))
+
+
+def listing(names: Sequence[str]) -> str:
+    """The first few names, to fit in a sentence."""
+    shown = [name if len(name) <= 30 else f"{name[:27]}..." for name in names[:6]]
+    return ", ".join(shown) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")

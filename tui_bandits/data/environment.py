@@ -1,0 +1,54 @@
+"""The base of environments that read a file, with the keys that they all share."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tui_bandits.api.environment import Environment
+from tui_bandits.api.params import param
+from tui_bandits.errors import InputError, brief, located
+
+if TYPE_CHECKING:
+    from tui_bandits.data.table import DataTable
+
+
+class DataEnvironment(Environment):
+    """Call `reading` in `start`, and keep arrays from the table, not the table itself."""
+
+    columns: Any = param(None, help="the columns to use, by name or number; by default all that hold data")
+    ignore: Any = param(None, help="columns to leave out")
+    rows: Any = param(None, help="[first, last]: the span of the file's own rows that holds the data")
+    header: Any = param(None, help="true, false or the header's row; needed where the file does not show it")
+    sheet: str = param(None, help="which sheet of a workbook, or which array of an .npz file")
+    decimal: str = param(None, choices=(".", ","), help="the decimal mark, where 1,234 could be read both ways")
+    encoding: str = param(None, help='a text file\'s encoding, such as "utf-16"; UTF-8 by default')
+
+    @contextmanager
+    def reading(self, written: str) -> Iterator["DataTable"]:
+        """The table in the file that a scenario names. Messages raised inside name the file."""
+        from tui_bandits.data.formats import read_grid
+        from tui_bandits.data.table import DataTable
+
+        self._check_keys()
+        path = self.scope.path(written)
+        with located(written), np.errstate(all="ignore"):
+            yield DataTable(path, read_grid(path, self.header, self.sheet, self.encoding), self.decimal, self.rows)
+
+    def _check_keys(self) -> None:
+        if not isinstance(self.header, int | None):
+            raise InputError(f"header: must be true, false or a row's number, not {brief(self.header)}")
+        if self.rows is not None and not (isinstance(self.rows, list) and list(map(type, self.rows)) == [int, int]):
+            raise InputError(f"rows: give [first, last], as the file numbers them, not {brief(self.rows)}")
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(f'encoding: {brief(self.encoding)} is unknown; try "utf-16" or "cp1252"') from None
+
+    def hold_horizon_to(self, rows: int, repeat: bool | None) -> None:
+        """Refuse a horizon past the last row. `repeat` is None where there is no such key."""
+        if self.horizon > rows and not repeat:
+            fix = "" if repeat is None else ", or set repeat = true"
+            raise InputError(f"the horizon is {self.horizon:,} but the table has {rows:,} rows; lower it{fix}")

@@ -1,0 +1,231 @@
+"""Each kind of file, read into the same grid of cells."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from tui_bandits.data.cells import is_number
+from tui_bandits.data.delimited import SEPARATORS, find_csv_layout, opened_text, rows_of
+from tui_bandits.data.layout import HEAD_ROWS, Header, Layout, find_layout
+from tui_bandits.errors import InputError, brief, unknown
+
+FILE_BYTES = 2**30
+COLUMNS = 20_000
+CELLS = 100_000_000
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ARRAYS = (".npy", ".npz")
+_PARQUET = (".parquet", ".pq")
+_SPARE_COLUMNS = 2  # so that a row with a cell too many is read, and can be named
+
+
+@dataclass
+class Grid:
+    """A file's rows from `layout.first_row` on, as text or as floats."""
+
+    cells: pl.DataFrame
+    layout: Layout
+    facts: list[str] = field(default_factory=list)
+    first_column: int = 1
+    ragged: bool = False  # whether a stray separator can push cells into the wrong column
+
+
+def read_grid(path: Path, header: Header, sheet: str | None, encoding: str | None) -> Grid:
+    suffix = path.suffix.lower()
+    if suffix in (".pkl", ".pickle", ".joblib"):
+        raise InputError("a pickle can run code, so it is never opened; save the table as CSV or Parquet")
+    if sheet is not None and suffix not in (*_WORKBOOKS, ".npz"):
+        raise InputError("`sheet` is for workbooks and .npz files")
+    _check_bytes(path.stat().st_size)
+    if suffix in _WORKBOOKS:
+        return _workbook(path, header, sheet)
+    if suffix in _ARRAYS:
+        return _arrays(path, sheet)
+    return _parquet(path) if suffix in _PARQUET else _delimited(path, header, encoding)
+
+
+def _check_bytes(size: int) -> None:
+    if size == 0:
+        raise InputError("it is empty")
+    if size > FILE_BYTES:
+        raise InputError(f"it holds more than the limit of {FILE_BYTES // 2**20:,} MiB")
+
+
+def _check_shape(rows: int, columns: int) -> None:
+    if columns > COLUMNS or rows * columns > CELLS:
+        raise InputError(
+            f"it spans {rows:,} rows and {columns:,} columns; the limits are {COLUMNS:,} columns and {CELLS:,} cells"
+        )
+
+
+def _unreadable(kind: str, error: BaseException) -> InputError:
+    return InputError(f"it cannot be read as {kind}: {str(error).strip().splitlines()[0]}")
+
+
+def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
+    with opened_text(path, encoding, fix=', or name its encoding, as in encoding = "utf-16" or "cp1252"') as file:
+        separator, layout = find_csv_layout(file, header)
+        for _ in zip(range(layout.first_row - 1), rows_of(file, separator), strict=False):
+            pass
+        text = file.read()
+    text = text.removeprefix("\ufeff")
+    if separator == " ":
+        text = re.sub(r"(?m)^ +| +$| +(?= )", "", text)
+    head = rows_of(text[: 2**21].split("\n", HEAD_ROWS)[:HEAD_ROWS], separator)
+    width = max([len(layout.names), *map(len, head)])
+    _check_shape(text.count("\n"), width)
+    schema = dict.fromkeys(map(str, range(width + _SPARE_COLUMNS)), pl.String)
+    try:
+        cells = pl.read_csv(
+            io.BytesIO(text.encode()), has_header=False, separator=separator, schema=schema, missing_columns="insert"
+        )
+    except pl.exceptions.PolarsError as error:
+        _find_bad_row(path, encoding, separator, layout.first_row, len(schema))
+        raise _unreadable('CSV (a quote, ", may be out of place)', error) from None
+    return Grid(cells, layout, [] if separator == "," else [f"separated by {SEPARATORS[separator]}"], ragged=True)
+
+
+def _find_bad_row(path: Path, encoding: str | None, separator: str, first_row: int, width: int) -> None:
+    """Polars does not say where it failed."""
+    with opened_text(path, encoding) as file:
+        for number, row in enumerate(rows_of(file, separator, strict=True), 1):
+            if number >= first_row and len(row) > width:
+                raise InputError(f"row {number:,} has {len(row):,} cells, more than the rows above it")
+            if number >= first_row and (odd := [cell for cell in row if cell.count('"') % 2]):
+                raise InputError(f"row {number:,}: {brief(odd[0])} has a stray quote; remove it")
+
+
+def _workbook(path: Path, header: Header, name: str | None) -> Grid:
+    import fastexcel
+
+    try:
+        if zipfile.is_zipfile(path):
+            _check_archive(path)
+        book = fastexcel.read_excel(path)
+        names = book.sheet_names
+        name = _only_table(book) if name is None else _named(name, names)
+        sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        texts = sheet.to_polars()
+        floats = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, OSError) as error:
+        raise _unreadable("a workbook", error) from None
+    layout = find_layout(_head(texts), header)
+    # As text, a number is cut to nine decimals.
+    cells = pl.DataFrame(
+        pl.select(pl.when(text.cast(pl.Float64, strict=False) != exact).then(exact.cast(pl.String)).otherwise(text))
+        .to_series()
+        .alias(text.name)
+        for text, exact in zip(texts, floats, strict=True)
+    )
+    facts = [f"sheet {brief(name)} of {len(names)}"] if len(names) > 1 else []
+    layout = replace(layout, decimal=layout.decimal or ".")
+    return Grid(cells[layout.first_row - 1 :], layout, facts, sheet.available_columns()[0].absolute_index + 1)
+
+
+def _check_archive(path: Path) -> None:
+    """A small archive can unpack to a huge one, and one stray cell makes a sheet span billions."""
+    with zipfile.ZipFile(path) as archive:
+        _check_bytes(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as member:
+                    span = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', member.read(4096))
+                if span:
+                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(span[1])))
+                    _check_shape(int(span[2]), columns)
+
+
+def _head(texts: pl.DataFrame) -> list[list[str]]:
+    return [[(cell or "").strip() for cell in row] for row in texts.head(HEAD_ROWS).iter_rows()]
+
+
+def _only_table(book: Any) -> str:
+    """The one sheet that holds a table: notes and empty sheets beside it do not count."""
+
+    def promise(name: str) -> tuple[bool, bool]:
+        head = _head(book.load_sheet(name, header_row=None, n_rows=HEAD_ROWS, dtypes="string").to_polars())
+        rows = [row for row in head if sum(map(bool, row)) > 1]
+        return len(rows) > 1, sum(any(map(is_number, row)) for row in rows) > 1
+
+    names: list[str] = book.sheet_names
+    promises = {name: promise(name) for name in names} if len(names) > 1 else dict.fromkeys(names, (True, True))
+    tables = [name for name in names if promises[name] == max(promises.values())]
+    if len(tables) != 1:
+        raise InputError(f"it has several sheets; set `sheet` to one of {', '.join(map(brief, tables))}")
+    return tables[0]
+
+
+def _named(wanted: str, names: list[str]) -> str:
+    found = [name for name in names if name == wanted] or [name for name in names if name.lower() == wanted.lower()]
+    if not found:
+        raise unknown("sheet", wanted, names)
+    return found[0]
+
+
+def _parquet(path: Path) -> Grid:
+    try:
+        with path.open("rb") as file:
+            scan = pl.scan_parquet(file)
+            _check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+            return _typed(scan.collect().get_columns())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise _unreadable("Parquet", error) from None
+
+
+def _arrays(path: Path, name: str | None) -> Grid:
+    """An .npz file's arrays stand side by side, as X and y do, unless `name` picks one."""
+    try:
+        if zipfile.is_zipfile(path):
+            _check_archive(path)
+            with np.load(path, allow_pickle=False) as archive:
+                arrays = {key: archive[key] for key in (archive if name is None else [_named(name, archive.files)])}
+        else:
+            arrays = {"": np.lib.format.open_memmap(path, mode="r")}
+    except (ValueError, OSError, EOFError, MemoryError, zipfile.BadZipFile) as error:
+        if "object" in str(error).lower():
+            raise InputError("it holds Python objects, which are never unpickled; save numbers or text") from None
+        raise _unreadable("a NumPy array", error) from None
+    shapes = [np.shape(array) for array in arrays.values()]
+    if len({shape[:1] for shape in shapes}) > 1 or sum(len(shape) > 1 for shape in shapes) > 1:
+        raise InputError(f"it holds several tables; set `sheet` to one of {', '.join(map(brief, arrays))}")
+    if not shapes or any(len(shape) not in (1, 2) for shape in shapes):
+        raise InputError(f"a table has rows and columns, but the shape is {', '.join(map(str, shapes)) or 'empty'}")
+    columns = []
+    for key, array in arrays.items():
+        if array.dtype.names:
+            parts = {part: array[part] for part in array.dtype.names}
+            columns += [_series(part, values) for part, values in parts.items()]
+        elif array.ndim == 1:
+            columns.append(_series(key, array))
+        else:
+            _check_shape(*array.shape)
+            columns += [_series(f"{key}_{n}" if len(arrays) > 1 else "", part) for n, part in enumerate(array.T, 1)]
+    return _typed(columns)
+
+
+def _series(name: str, values: np.ndarray[Any, Any]) -> pl.Series:
+    if values.ndim != 1 or values.dtype.kind not in "biufUSM":
+        raise InputError(f"it holds values of type {values.dtype}, which are neither real numbers nor text")
+    return pl.Series(
+        name, values.astype({"f": float, "i": np.int64, "u": float, "b": float}.get(values.dtype.kind, str))
+    )
+
+
+def _typed(columns: list[pl.Series]) -> Grid:
+    """A format whose columns come with their names and types."""
+    cells = {}
+    for place, column in enumerate(columns):
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
+            cells[str(place)] = pl.repeat(f"a {column.dtype.base_type()}", len(column), eager=True)
+        elif column.dtype.is_float() or column.dtype == pl.Boolean:
+            cells[str(place)] = column.cast(pl.Float64)
+        else:
+            cells[str(place)] = column.cast(pl.String)
+    names = tuple(column.name.strip() for column in columns)
+    return Grid(pl.DataFrame(cells), Layout(names if any(names) else (), 0, 1, 0, "."))
