@@ -46,7 +46,8 @@ class Entry:
 
     @classmethod
     def of(cls, match: Match, metrics: list[str]) -> "Entry":
-        setting, columns = match.setting, {}
+        setting = match.setting
+        columns: dict[str, Column] = {}
         for metric in (metric_named(match, name) for name in metrics):
             facts = metric.unavailable(setting), metric.why_nan, metric.higher_is_better(setting), metric.is_regret
             columns |= {name: Column(label, *facts) for name, label in columns_of(metric, setting).items()}
@@ -56,12 +57,13 @@ class Entry:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Entry":
         columns = {name: Column(**column) for name, column in stored["columns"].items()}
-        return cls(**stored | {"columns": columns, "theory": stored["theory"] and Theory(**stored["theory"])})
+        nested: dict[str, Any] = {"columns": columns, "theory": stored["theory"] and Theory(**stored["theory"])}
+        return cls(**stored | nested)
 
 
 def _theory(match: Match) -> Theory | None:
-    stated = getattr(match.learner, "theory", "")
-    formula = stated or getattr(match.prototype, "theory", "")
+    stated = match.learner.theory
+    formula = stated or match.prototype.theory
     if not formula or not match.point:
         return None
     names: dict[str, Any] = {"Lstar": lambda: match.stage.best_loss(1), **match.point}

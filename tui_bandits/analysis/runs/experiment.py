@@ -114,7 +114,8 @@ def _gather(
     for index, entry in enumerate(entries):
         if first and first.point != entry.point:
             first = None
-        result = _tallied(entry, runs, parts(index)).result(first)
+        result = _tallied(entry, runs, parts(index)).result()
+        result = result.paired_with(first) if first else result
         first = first or result
         yield result if keep_runs else result.trimmed()
         del result

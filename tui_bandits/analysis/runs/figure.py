@@ -14,6 +14,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from tui_bandits.analysis.runs.rates import fit_rate, lines_along, swept_axes
@@ -63,7 +64,7 @@ def draw(title: str, results: Sequence[Result], metric: str) -> Figure:
     if not known:
         raise InputError(f"cannot draw {metric}: {results[0].unavailable.get(metric, 'it was not measured')}")
     with _styled():
-        figure = Figure(layout="constrained")
+        figure = Figure(layout=ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06))
         learners = list(dict.fromkeys(result.learner for result in results))
         looks = {name: _look(index) for index, name in enumerate(learners)}
         (_growth if swept_axes(known) else _over_time)(figure, known, metric, looks)
@@ -167,7 +168,7 @@ def _growth_line(panel: Axes, line: list[Result], axis: str, metric: str, looks:
     if rate and math.isfinite(rate.slope):
         label += f": slope {with_error(rate.slope, rate.se)}"
         if math.isfinite(rate.theory_slope):
-            label += f"; dotted, {one_line(rate.theory)}: {rate.theory_slope:z.3f}"
+            label += f"; theory {rate.theory_slope:z.3f} (dotted, ∝ {one_line(rate.theory)})"
             # A rate has no constant, so it is drawn through the last point.
             shape = np.array([result.entry.theory.value if result.entry.theory else np.nan for result in line])
             panel.plot(x[x > 0], (shape * means[-1] / shape[-1])[x > 0], ":", color=look["color"], linewidth=1)

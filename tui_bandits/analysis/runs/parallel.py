@@ -75,7 +75,7 @@ def _in_order(pool: Pool, pieces: Iterator[Task]) -> Iterator[tuple[Task, Any]]:
 def _pool_for(
     scenario: Scenario, work: Work, tasks: Sequence[Task], jobs: int | None, cluster: str | None, meter: "_Meter"
 ) -> contextlib.AbstractContextManager[Pool | None]:
-    rebuildable = not getattr(scenario.registry, "added", ())
+    rebuildable = not scenario.registry.added
     if cluster is not None:
         if not rebuildable:
             raise InputError("a cluster cannot load a plugin that was added from Python; put it in a file")

@@ -76,7 +76,7 @@ def fit_rate(line: Sequence[Result], axis: str, metric: str) -> Rate | None:
         point={name: value for name, value in line[0].point.items() if name != axis},
         slope=slope,
         se=math.nan if math.isnan(slope) else _error(line, metric, weights / means),
-        per_doubling=float(weights @ means) * math.log(2),
+        per_doubling=float(weights @ (means - means[0])) * math.log(2),
         per_doubling_se=_error(line, metric, weights) * math.log(2),
         theory=theories[0].formula if speaks else "",
         theory_slope=_log_slope(weights, expected) if speaks else math.nan,
@@ -91,5 +91,6 @@ def _error(line: Sequence[Result], metric: str, weights: Floats) -> float:
     """The standard error of Σ weight × mean, from each run's own term in that sum."""
     if metric + SHARED in line[0].values:
         return math.nan
-    terms = sum(weight * result[metric][:CURVE_RUNS] for weight, result in zip(weights, line, strict=True))
-    return float(standard_error(np.asarray(terms))) * math.sqrt(min(line[0].runs, CURVE_RUNS) / line[0].runs)
+    terms = np.array([result[metric][:CURVE_RUNS] for result in line]) * weights[:, None]
+    error = float(standard_error(terms.sum(0))) * math.sqrt(terms.shape[1] / line[0].runs)
+    return 0.0 if error < 1e-13 * np.abs(terms).max() else error  # all that is left of terms that cancel

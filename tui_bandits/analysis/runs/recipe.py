@@ -95,7 +95,7 @@ def _rebuilt(recipe: Recipe) -> tuple[Matches, tempfile.TemporaryDirectory[str]]
     for name, content in recipe.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    registry = Registry([folder / name for name in recipe.plugins])
+    registry = Registry([folder / name for name in recipe.plugins], user_plugins=False)
     return Matches(Scenario(recipe.data, registry, recipe.label, folder)), scratch
 
 

@@ -31,7 +31,7 @@ class Result:
     """At each of `rounds`, over the first CURVE_RUNS runs."""
     unavailable: dict[str, str]
     """Why some metrics cannot be known."""
-    versus_first: dict[str, Difference]
+    versus_first: dict[str, Difference] = dataclasses.field(default_factory=dict)
     """Paired against the first learner at the same point."""
 
     @property
@@ -61,11 +61,21 @@ class Result:
     def knows(self, metric: str) -> bool:
         return metric in self.summary and metric not in self.unavailable
 
+    def minus(self, other: "Result", metric: str) -> Difference | None:
+        """This learner's score minus the other's, paired run by run; None if that cannot be known."""
+        # How much of a shared error cancels between two learners is unknown.
+        pairable = self.knows(metric) and other.knows(metric) and metric + SHARED not in self.values
+        return paired(self[metric], other[metric]) if pairable else None
+
     def ranked_run(self, metric: str, badness: float) -> int:
         """The number (from 1) of the best run for 0, the median for ½ and the worst for 1."""
         values = self[metric] * (-1 if self.entry.columns[metric].higher_is_better else 1)
         place = round(badness * (len(values) - 1))
         return int(np.argpartition(values, place)[place]) + 1
+
+    def paired_with(self, first: "Result") -> "Result":
+        differences = {name: each for name in self.summary if (each := self.minus(first, name))}
+        return dataclasses.replace(self, versus_first=differences)
 
     def trimmed(self) -> "Result":
         """With the values of the first CURVE_RUNS runs only, which is enough for rates and figures."""
@@ -108,8 +118,8 @@ class Tally:
         self._pulls = self._pulls + scores.pulls
         self.done += scores.runs
 
-    def result(self, first: Result | None = None) -> Result:
-        """Of the runs so far. `first` is the learner to pair it against."""
+    def result(self) -> Result:
+        """Of the runs so far."""
         columns = self.entry.columns
         values, params, paths = (
             {name: rows[: self.done] for name, rows in kept.items()}
@@ -122,8 +132,6 @@ class Tally:
                 unavailable[name] = columns[name].why_nan + some
         known = [name for name in columns if name not in unavailable]
         varying = {name: each for name, each in params.items() if np.ptp(each)}
-        # How much of a shared error cancels between two learners is unknown, so such metrics are not paired.
-        rivals = {name: first[name] for name in known if first and first.knows(name) and name + SHARED not in values}
         return Result(
             entry=self.entry,
             runs=self.done,
@@ -134,7 +142,6 @@ class Tally:
             summary=dict.fromkeys(columns, UNKNOWN) | _summaries(values, known),
             curves=_summaries(paths, known),
             unavailable=unavailable,
-            versus_first={name: paired(values[name], rival) for name, rival in rivals.items()},
         )
 
 

@@ -47,7 +47,7 @@ def reported_metrics(match: Match, asked: Iterable[str] = ()) -> list[str]:
     """Those asked for, then those that the algorithm is judged by, then the setting's defaults."""
     installed = (cls() for cls in match.stage.scope.registry.all("metrics").values())
     defaults = sorted((metric for metric in installed if metric.by_default(match.setting)), key=lambda m: m.rank)
-    return list(dict.fromkeys([*asked, *getattr(match.algorithm, "metrics", ()), *(m.name for m in defaults)]))
+    return list(dict.fromkeys([*asked, *match.algorithm.metrics, *(m.name for m in defaults)]))
 
 
 def columns_of(metric: Metric, setting: Setting) -> dict[str, str]:
@@ -121,8 +121,10 @@ def _score(
         marks,
         hindsight=any(metric.reads_hindsight(setting) for metric in metrics),
         averaged=any(metric.averaged for metric in metrics),
+        pulse=pulse,
     )
-    values, curves = {}, {}
+    values: dict[str, Floats] = {}
+    curves: dict[str, Floats] = {}
     for metric in metrics:
         paths = _paths(metric, sums, len(numbers))
         if metric.by_phase:

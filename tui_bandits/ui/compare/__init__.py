@@ -1,0 +1,1 @@
+"""The compare screen: all of a scenario's learners over many runs."""

@@ -1,0 +1,56 @@
+"""The thread that plays a comparison, so that the keys never wait for it."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from textual.message import Message
+
+from tui_bandits.analysis.runs.comparison import Comparison
+from tui_bandits.errors import InputError
+
+
+class Player(threading.Thread):
+    """Plays until it is stopped, resting whenever it has reached its target."""
+
+    class Report(Message):
+        """`news` holds fields of the View."""
+
+        def __init__(self, player: "Player", error: str = "", **news: Any) -> None:
+            super().__init__()
+            self.player, self.error, self.news = player, error, news
+
+    def __init__(self, begin: Callable[[], Comparison], target: int, tell: Callable[[Message], object]) -> None:
+        super().__init__(daemon=True)
+        self._begin, self._runs_wanted, self._tell = begin, target, tell
+        self._wake = threading.Event()
+        self._stopping = False
+
+    def aim_at(self, target: int) -> None:
+        self._runs_wanted = target
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+
+    def run(self) -> None:
+        try:
+            comparison = self._begin()
+            self._tell(self.Report(self, metric=comparison.metric, metrics=comparison.metrics))
+            while not self._stopping:
+                if comparison.done >= self._runs_wanted:
+                    self._wake.wait()
+                    self._wake.clear()
+                    continue
+                self._tell(self.Report(self, results=comparison.advance(self._runs_wanted, self._pulse)))
+                if comparison.done == 1:
+                    self._tell(self.Report(self, ceilings=comparison.ceilings(self._pulse)))
+        except InputError as error:
+            self._tell(self.Report(self, str(error)))
+        except KeyboardInterrupt:
+            pass
+
+    def _pulse(self, rounds: int) -> None:
+        if self._stopping:
+            raise KeyboardInterrupt

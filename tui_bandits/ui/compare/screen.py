@@ -1,0 +1,168 @@
+"""The screen itself: it owns the keys, and routes results to the panels."""
+
+import dataclasses
+import functools
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from tui_bandits.analysis.runs.comparison import LEAST_RUNS, MOST_RUNS, Comparison
+from tui_bandits.analysis.runs.report import exact
+from tui_bandits.scenario.scenario import Point, Scenario
+from tui_bandits.ui.compare.curves import Curves
+from tui_bandits.ui.compare.histogram import Histogram
+from tui_bandits.ui.compare.player import Player
+from tui_bandits.ui.compare.standings import Standings
+from tui_bandits.ui.compare.view import AXES, Panel, View
+from tui_bandits.ui.drawing.bars import bar
+from tui_bandits.ui.drawing.canvas import Canvas
+from tui_bandits.ui.drawing.pen import Line, Pen, width_of
+
+Chosen = tuple[str, Point, int]
+"""A learner's name, the point, and a run (from 1) to open in the stepper."""
+
+
+class Headline(Canvas):
+    title = ""
+    done, target = 0, 1
+
+    def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
+        status = [pen(f" {self.done:,} runs ", "muted")]
+        if self.done < self.target:
+            count = f" {self.done:,} / {self.target:,} runs " if self.done else " starting "
+            status = [pen(" "), *bar(pen, self.done / self.target, min(16, width // 8), "primary"), pen(count, "muted")]
+        return [[*pen.fit([pen(" " + self.title, bold=True)], width - width_of(status)), *status]]
+
+
+class CompareScreen(Screen[Chosen | None]):
+    """Every learner on the same outcomes. It is dismissed with the run to open, or with None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,c", "leave", "back", key_display="esc", tooltip="Go back to the stepper"),
+        Binding("up", "select(-1)", "previous learner", show=False),
+        Binding("down", "select(1)", "next learner", show=False),
+        Binding("w", "open(1)", "worst", tooltip="Open the selected learner's worst run"),
+        Binding("m", "open(0.5)", "median", tooltip="Open the selected learner's median run"),
+        Binding("b", "open(0)", "best", tooltip="Open the selected learner's best run"),
+        Binding("l", "axes", "log", tooltip="Switch between linear and logarithmic axes"),
+        Binding("v", "band", "band", tooltip="Switch between the mean's interval and the quantiles of the runs"),
+        Binding("n", "metric", "metric", tooltip="Show the next metric"),
+        Binding("p", "point", "point", tooltip="Go to the next point of the sweep"),
+        Binding("plus,equals_sign", "more", "runs", key_display="+", tooltip="Double the number of runs"),
+    ]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (14, "-tall")]  # noqa: RUF012
+    DEFAULT_CSS = """
+    CompareScreen {
+        overflow: hidden hidden;
+        Headline { height: 1; }
+        Horizontal { height: 1fr; }
+        Curves { width: 2fr; height: 1fr; }
+        Histogram { width: 1fr; height: 1fr; }
+        Standings { max-height: 45%; }
+        #error { display: none; color: $error; padding: 0 1; max-height: 50%; }
+        &.-narrow Histogram, &.-short Horizontal { display: none; }
+        &.-short Standings { max-height: 100%; }
+    }
+    """
+
+    def __init__(self, scenario: Scenario, point: Point | None = None, learner: str | None = None) -> None:
+        super().__init__()
+        self.scenario = scenario
+        self.point = point or scenario.points[0]
+        self.target = min(max(scenario.runs, LEAST_RUNS), MOST_RUNS)
+        names = [each.name for each in scenario.learners]
+        self.view = View(selected=names.index(learner) if learner in names else 0)
+        self.player = self._player(None)
+
+    def compose(self) -> ComposeResult:
+        yield Headline()
+        yield Static(id="error")
+        with Horizontal():
+            yield Curves(classes="panel")
+            yield Histogram(classes="panel")
+        yield Standings(classes="panel")
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_mount(self) -> None:
+        self.query_one(Standings).styles.height = len(self.scenario.learners) + 3
+        self._restart(None)
+
+    def on_unmount(self) -> None:
+        self.player.stop()
+
+    def on_player_report(self, report: Player.Report) -> None:
+        if report.player is self.player:
+            self._complain(report.error)
+            self._show(**report.news)
+
+    def on_standings_picked(self, picked: Standings.Picked) -> None:
+        self._show(selected=picked.index)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "point" or any(len(values) > 1 for values in self.scenario.sweep.values())
+
+    def action_leave(self) -> None:
+        self._leave(None)
+
+    def action_select(self, step: int) -> None:
+        self._show(selected=(self.view.selected + step) % len(self.scenario.learners))
+
+    def action_open(self, badness: float) -> None:
+        if self.view.results and (result := self.view.results[self.view.selected]).knows(self.view.metric):
+            self._leave((result.learner, result.point, result.ranked_run(self.view.metric, badness)))
+
+    def action_axes(self) -> None:
+        self._show(axes=(self.view.axes + 1) % len(AXES))
+
+    def action_band(self) -> None:
+        self._show(quantiles=not self.view.quantiles)
+
+    def action_metric(self) -> None:
+        if self.view.metric in (metrics := self.view.metrics):
+            self._restart(metrics[(metrics.index(self.view.metric) + 1) % len(metrics)])
+
+    def action_point(self) -> None:
+        points = self.scenario.points
+        self.point = points[(points.index(self.point) + 1) % len(points) if self.point in points else 0]
+        self._restart(self.view.metric)
+
+    def action_more(self) -> None:
+        self.target = min(2 * self.target, MOST_RUNS)
+        self.player.aim_at(self.target)
+        self._show()
+
+    def _leave(self, chosen: Chosen | None) -> None:
+        if self.is_active:  # a second key may arrive before the screen has gone
+            self.player.stop()
+            self.dismiss(chosen)
+
+    def _player(self, metric: str | None) -> Player:
+        return Player(functools.partial(Comparison, self.scenario, self.point, metric), self.target, self.post_message)
+
+    def _restart(self, metric: str | None) -> None:
+        self.player.stop()
+        self.player = self._player(metric)
+        self._complain("")
+        self._show(results=(), ceilings=(), metric=metric or "")
+        self.player.start()
+
+    def _complain(self, error: str) -> None:
+        notice = self.query_one("#error", Static)
+        if error or notice.display:
+            notice.display = bool(error)
+            notice.update(Pen.of(self.app).content(error))
+
+    def _show(self, **changes: Any) -> None:
+        self.view = view = dataclasses.replace(self.view, **changes)
+        for panel in self.query(Panel):
+            panel.show(view)
+        headline = self.query_one(Headline)
+        place = [f"{name} {exact(value)}" for name, value in self.point.items()]
+        headline.title = " · ".join(["compare", *place, self.scenario.title])
+        headline.done, headline.target = view.results[0].runs if view.results else 0, self.target
+        headline.redraw()

@@ -1,0 +1,47 @@
+"""What the compare screen's panels draw from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui_bandits.analysis.runs.comparison import Ceiling
+from tui_bandits.analysis.runs.result import Result
+from tui_bandits.ui.drawing.canvas import Canvas
+
+AXES = ("linear axes", "log rounds", "log-log axes")
+
+
+@dataclass(frozen=True)
+class View:
+    results: Sequence[Result] = ()
+    ceilings: Sequence[Ceiling | None] = ()
+    metric: str = ""
+    metrics: Sequence[str] = ()  # all that could be shown
+    selected: int = 0
+    axes: int = 0  # among AXES
+    quantiles: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.results[0].entry.columns[self.metric].label if self.results else ""
+
+    @property
+    def ceiling(self) -> Ceiling | None:
+        return self.ceilings[self.selected] if self.ceilings else None
+
+    def window(self, room: int) -> range:
+        """The learners to show where there is room for only so many. It holds the selected one."""
+        room = max(1, min(room, len(self.results)))
+        first = max(0, min(self.selected - room // 2, len(self.results) - room))
+        return range(first, min(first + room, len(self.results)))
+
+
+class Panel(Canvas):
+    view = View()
+
+    def show(self, view: View) -> None:
+        self.view = view
+        self.set_titles(*self.titles(view))
+        self.redraw()
+
+    def titles(self, view: View) -> tuple[str, str]:
+        raise NotImplementedError
