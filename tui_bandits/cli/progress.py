@@ -2,9 +2,9 @@
 
 import datetime
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 _QUIET_SECONDS = 0.4  # a short job shows nothing
 _REDRAW_SECONDS = {True: 0.1, False: 10.0}  # on a terminal, and in a log
@@ -20,7 +20,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
     def show(share: float) -> None:
         nonlocal first, due, drawn
-        now = time.monotonic()
+        now = monotonic()
         if first is None:
             first, due = (now, share), now + max(_QUIET_SECONDS, _REDRAW_SECONDS[terminal])
         if now < due or share <= first[1]:
