@@ -1,4 +1,5 @@
-from typing import Any
+import importlib.resources
+from typing import Any, ClassVar
 
 from tui_bandits import (
     DataEnvironment,
@@ -22,6 +23,11 @@ class Labelled(DataEnvironment):
     """
 
     sense = "gains"
+    example: ClassVar = {
+        "file": str(importlib.resources.files("tui_bandits_scenarios") / "data" / "flowers.csv"),
+        "label": "species",
+        "repeat": True,
+    }
 
     file: str = param(help="the path of a CSV, TSV, Parquet, xlsx or NumPy file")
     label: Any = param(None, help="the column of classes; by default the one named label, class, target or y")

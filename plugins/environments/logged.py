@@ -1,5 +1,6 @@
+import importlib.resources
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -39,6 +40,7 @@ class Logged(DataEnvironment):
     """
 
     hindsight = False
+    example: ClassVar = {"file": str(importlib.resources.files("tui_bandits_scenarios") / "data" / "offers.csv")}
 
     file: str = param(help="the path of a CSV, TSV, Parquet, xlsx or NumPy file")
     arm: Any = param(None, help="the column of arms played; by default the one named arm or action")
@@ -61,7 +63,6 @@ class Logged(DataEnvironment):
         with self.reading(self.file) as table:
             self._read(table)
         self.size = len(self.played)
-        self.hold_horizon_to(self.size, None)
         # Long enough that the log all but surely ends first.
         expected = self.size * self.least
         self.length = max(self.arms, min(self.size, math.ceil(expected + 5 * math.sqrt(expected)) + 5))

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Table(DataEnvironment):
     """
 
     random = False
-    example = {"losses": [[0.2, 0.7], [0.9, 0.1]], "repeat": True}  # noqa: RUF012
+    example: ClassVar = {"losses": [[0.2, 0.7], [0.9, 0.1]], "repeat": True}
 
     losses: Any = param(None, help="rows typed inline, or a file's path")
     gains: Any = param(None, help="the gains, instead")

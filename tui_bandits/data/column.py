@@ -84,7 +84,7 @@ class Column:
         if wrong.any():
             index = int(wrong.argmax())
             if self.cells[index] is None:
-                raise self.fault(index, "is empty, or holds a spreadsheet error; fill it in, or delete the row")
+                raise self.fault(index, f"is empty, or holds a spreadsheet error; fill it in{fix}")
             if self._unclear[index]:
                 raise self.fault(
                     index, 'could be a fraction or a thousand; set decimal = "," or ".", and write no thousands marks'

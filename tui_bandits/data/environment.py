@@ -47,8 +47,8 @@ class DataEnvironment(Environment):
         except (LookupError, ValueError):
             raise InputError(f'encoding: {brief(self.encoding)} is unknown; try "utf-16" or "cp1252"') from None
 
-    def hold_horizon_to(self, rows: int, repeat: bool | None) -> None:
-        """Refuse a horizon past the last row. `repeat` is None where there is no such key."""
+    def hold_horizon_to(self, rows: int, repeat: bool) -> None:
         if self.horizon > rows and not repeat:
-            fix = "" if repeat is None else ", or set repeat = true"
-            raise InputError(f"the horizon is {self.horizon:,} but the table has {rows:,} rows; lower it{fix}")
+            raise InputError(
+                f"the horizon is {self.horizon:,} but the table has {rows:,} rows; lower it, or set repeat = true"
+            )

@@ -68,7 +68,9 @@ def features_of(table: "DataTable", columns: list["Column"], categories: Any) ->
     as_text = set(table.listed("categories", categories))
     numbers: list[Floats] = []
     marks: list[Ints] = []
-    used, constant, unique = [], [], []
+    used: list[Column] = []
+    constant: list[Column] = []
+    unique: list[Column] = []
     for column in columns:
         if column.numeric_share > 0.5 and column not in as_text:
             values = column.numbers(gaps=True, fix=", or list the column in `categories`")
@@ -90,17 +92,18 @@ def features_of(table: "DataTable", columns: list["Column"], categories: Any) ->
     features = Features(len(table), numbers, marks)
     if not used:
         return features, "there is no context"
-    gaps = sum(int(column.missing.sum()) for column in used)
-    names = [column.name or str(column.number) for column in used]
+    missing = sum(int(column.missing.sum()) for column in used)
+    sources = listing([column.name or str(column.number) for column in used])
     return features, (
-        f"{features.size:,} features from {len(used):,} of the columns: {listing(names)}"
-        + (f"; missing cells: {gaps:,}" if gaps else "")
+        f"{features.size:,} features from {len(used):,} of the columns: {sources}"
+        + (f"; missing cells: {missing:,}" if missing else "")
     )
 
 
 def _standardised(values: Floats) -> Floats:
     values = values / np.nanmax(np.abs(values))  # so that squares cannot overflow
-    return np.nan_to_num((values - np.nanmean(values)) / np.nanstd(values)).clip(-_FARTHEST, _FARTHEST)
+    scores: Floats = (values - np.nanmean(values)) / np.nanstd(values)
+    return np.nan_to_num(scores).clip(-_FARTHEST, _FARTHEST)
 
 
 def _commonest(codes: Ints) -> Ints:

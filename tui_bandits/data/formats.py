@@ -1,6 +1,7 @@
 """Each kind of file, read into the same grid of cells."""
 
 import io
+import itertools
 import re
 import zipfile
 from dataclasses import dataclass, field, replace
@@ -71,24 +72,31 @@ def _unreadable(kind: str, error: BaseException) -> InputError:
 def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
     with opened_text(path, encoding, fix=', or name its encoding, as in encoding = "utf-16" or "cp1252"') as file:
         separator, layout = find_csv_layout(file, header)
-        for _ in zip(range(layout.first_row - 1), rows_of(file, separator), strict=False):
+        head = list(itertools.islice(rows_of(file, separator), layout.first_row - 1, layout.first_row + 20))
+        file.seek(0)
+        for _ in itertools.islice(rows_of(file, separator), layout.first_row - 1):
             pass
-        text = file.read()
-    text = text.removeprefix("\ufeff")
-    if separator == " ":
-        text = re.sub(r"(?m)^ +| +$| +(?= )", "", text)
-    head = rows_of(text[: 2**21].split("\n", HEAD_ROWS)[:HEAD_ROWS], separator)
+        body = io.BytesIO()
+        while text := file.read(2**20) + file.readline():
+            text = re.sub(r"(?m)^ +| +$| +(?= )", "", text) if separator == " " else text
+            body.write(text.removeprefix("\ufeff").encode())
+    data = body.getvalue()
     width = max([len(layout.names), *map(len, head)])
-    _check_shape(text.count("\n"), width)
-    schema = dict.fromkeys(map(str, range(width + _SPARE_COLUMNS)), pl.String)
-    try:
-        cells = pl.read_csv(
-            io.BytesIO(text.encode()), has_header=False, separator=separator, schema=schema, missing_columns="insert"
-        )
-    except pl.exceptions.PolarsError as error:
-        _find_bad_row(path, encoding, separator, layout.first_row, len(schema))
-        raise _unreadable('CSV (a quote, ", may be out of place)', error) from None
-    return Grid(cells, layout, [] if separator == "," else [f"separated by {SEPARATORS[separator]}"], ragged=True)
+    _check_shape(data.count(b"\n"), width)
+    texts: dict[str, Any] = dict.fromkeys(map(str, range(width + _SPARE_COLUMNS)), pl.String)
+    # Fractions read as floats at once take far less time and memory. Text is what can be explained.
+    fractions = {str(place) for row in head for place, cell in enumerate(row) if "." in cell and is_number(cell)}
+    quick = [texts | dict.fromkeys(fractions, pl.Float64)] if fractions and layout.decimal == "." else []
+    for schema in (*quick, texts):
+        try:
+            cells = pl.read_csv(data, has_header=False, separator=separator, schema=schema, missing_columns="insert")
+            return Grid(
+                cells, layout, [] if separator == "," else [f"separated by {SEPARATORS[separator]}"], ragged=True
+            )
+        except pl.exceptions.PolarsError as error:
+            failure = error
+    _find_bad_row(path, encoding, separator, layout.first_row, len(texts))
+    raise _unreadable('CSV (a quote, ", may be out of place)', failure)
 
 
 def _find_bad_row(path: Path, encoding: str | None, separator: str, first_row: int, width: int) -> None:
@@ -212,9 +220,7 @@ def _arrays(path: Path, name: str | None) -> Grid:
 def _series(name: str, values: np.ndarray[Any, Any]) -> pl.Series:
     if values.ndim != 1 or values.dtype.kind not in "biufUSM":
         raise InputError(f"it holds values of type {values.dtype}, which are neither real numbers nor text")
-    return pl.Series(
-        name, values.astype({"f": float, "i": np.int64, "u": float, "b": float}.get(values.dtype.kind, str))
-    )
+    return pl.Series(name, values.astype(float if values.dtype.kind in "biuf" else str))
 
 
 def _typed(columns: list[pl.Series]) -> Grid:

@@ -76,7 +76,8 @@ def _is_header(top: Row, below: list[Row]) -> bool | None:
     columns = [
         [cell for cell in column if not is_missing(cell)] for column in itertools.zip_longest(*below, fillvalue="")
     ]
-    numeric, textual = [], []
+    numeric: list[tuple[str, list[str]]] = []
+    textual: list[tuple[str, list[str]]] = []
     for cell, column in zip(top, columns, strict=False):
         if column:
             (numeric if 2 * sum(map(is_number, column)) >= len(column) else textual).append((cell, column))

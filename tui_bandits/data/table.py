@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tui_bandits.data.cells import listing, names_a_total
+from tui_bandits.data.cells import is_date, is_word, listing, names_a_total
 from tui_bandits.data.column import Column
 from tui_bandits.data.formats import Grid
 from tui_bandits.data.margins import check_last_column, find_totals_row, why_not_data
@@ -73,6 +73,8 @@ class DataTable:
                 if names_a_total(label := labels[index] or "") and (labels == label).sum() == 1:
                     keep[index] = False
                     self._skipped.append(f"row {self.rows[index]:,} ({brief(label)})")
+                elif is_word(label) and not is_date(label) and cells.row(index).count(None) == cells.width - 1:
+                    raise InputError(f"row {self.rows[index]:,} holds only the text {brief(label)}; {_SET_ROWS}")
         return keep
 
     def _refuse_overhang(self, named: int) -> None:
