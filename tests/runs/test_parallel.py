@@ -22,13 +22,6 @@ def tasks_of(scenario, runs, compiled, python, why=""):
     return [Task(each.name, {}, range(1, runs + 1), 30, compiled, python, why) for each in scenario.learners]
 
 
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 @pytest.mark.parametrize(
     ("compiled", "python", "why", "jobs", "threaded"),
     [(1e-6, 0, "", 2, False), (0.01, 0, "", 2, True), (0.01, 0, "", 1, False), (0, 0.01, "a dict", 2, False)],
@@ -64,6 +57,7 @@ def test_threads_give_the_same_runs(scenario):
     assert one.curves_table().equals(two.curves_table())
 
 
+@pytest.mark.slow
 def test_processes_give_the_same_runs_and_pass_on_errors(cli, local, tmp_path, monkeypatch):
     cli("run", *local, "--jobs", 1, "--out", tmp_path / "one")
     monkeypatch.setattr(parallel, "_WORTH_PROCESSES", 0)
@@ -97,7 +91,7 @@ def spawn(tmp_path):
     yield start
     for process in started:
         process.kill()
-        process.communicate()
+        process.wait()
 
 
 @pytest.mark.slow
@@ -107,10 +101,11 @@ def test_a_job_interrupted_and_then_killed_resumes_to_the_same_runs(spawn, scena
     assert spawn(*command, "whole", "--jobs", 1).wait() == 0
     for saved, ending, status in ((2, signal.SIGINT, 130), (20, signal.SIGKILL, -9)):
         job = spawn(*command, "cut", "--jobs", 2, stderr=subprocess.PIPE, text=True)
-        until(lambda saved=saved: len(list(tmp_path.glob("cut/parts/*/[12]-*.npz"))) >= saved)
+        while job.poll() is None and len(list(tmp_path.glob("cut/parts/*/[12]-*.npz"))) < saved:
+            time.sleep(0.02)
         job.send_signal(ending)
-        assert "Traceback" not in job.communicate()[1]
-        assert job.returncode == status
+        complaint = job.communicate()[1]
+        assert (job.returncode, "Traceback" in complaint) == (status, False), complaint
     assert spawn(*command, "cut", "--jobs", 2).wait() == 0
     for name in ("runs.csv", "curves.csv", "summary.csv"):
         assert (tmp_path / "cut" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()

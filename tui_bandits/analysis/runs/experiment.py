@@ -52,11 +52,13 @@ def run(
         scenario = load_scenario(scenario, plugins=plugins, set=set, learner=learner)
     elif plugins or set or learner:
         raise InputError("this scenario is already loaded; give `plugins`, `set` and `learner` to load_scenario")
+    else:
+        scenario = scenario.with_data(scenario.data)  # its data files may have changed since it read them
     entries, tasks, packages = _survey(scenario, functools.cache(note), traced=out is not None)
     store = None
     if out is not None:
         store = Store.claim(Path(out), scenario, entries, provenance.fingerprint(scenario, packages), overwrite)
-        tasks = [task.after(sum(part.runs for part in store.parts(index))) for index, task in enumerate(tasks)]
+        tasks = [task.after(store.saved(index)) for index, task in enumerate(tasks)]
         if saved := sum(task.numbers.start - 1 for task in tasks):
             note(f"{out}: {saved:,} of {scenario.runs * len(tasks):,} runs are already saved")
     work = functools.partial(_score, asked=scenario.metrics, curves=curves or store is not None)
@@ -65,7 +67,7 @@ def run(
 
         def parts(index: int) -> Iterator[Scores]:
             left = tasks[index].numbers
-            yield from store.parts(index) if store and left.start > 1 else ()
+            yield from store.parts(index, left.start - 1) if store else ()
             while left:
                 piece, scores = next(played)
                 if store:
@@ -125,11 +127,6 @@ def _tallied(entry: Entry, runs: int, parts: Iterable[Scores]) -> Tally:
     tally = Tally(entry, runs)
     for scores in parts:
         tally.add(scores)
-    if tally.done != runs:
-        raise InputError(
-            f"the stored results are unfinished: {entry.learner} has {tally.done:,} of {runs:,} runs; "
-            "repeat the command that began them"
-        )
     return tally
 
 

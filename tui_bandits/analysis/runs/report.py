@@ -53,7 +53,7 @@ def tables(title: str, results: Sequence[Result], metric: str, rates: Sequence[R
 def _summary(title: str, results: Sequence[Result], metric: str) -> Table:
     axes, first = swept_axes(results), results[0]
     labels = {metric: ""} | {name: column.label for r in results for name, column in r.entry.columns.items()}
-    spread, rivals = first.runs > 1, first.runs > 1 and any(result.versus_first for result in results)
+    spread, rivals = first.runs > 1, first.runs > 1 and any(metric in result.versus_first for result in results)
     header = [*axes, "learner", labels[metric], *["5% to 95%"] * spread, *["minus first"] * rivals]
     others = [name for name in labels if name != metric]
     rows = []
@@ -67,7 +67,10 @@ def _summary(title: str, results: Sequence[Result], metric: str) -> Table:
             difference = result.versus_first.get(metric)
             row.append(with_error(difference.mean, difference.se) if difference else "")
         rows.append([*row, *(cells.get(name, "") for name in others)])
-    rounds = f" of {first.horizon:,} rounds" if all(result.horizon == first.horizon for result in results) else ""
+    early = "up to " * any(result.pulls.sum() < result.horizon * (1 - 1e-12) for result in results)
+    rounds = (
+        f" of {early}{first.horizon:,} rounds" if all(result.horizon == first.horizon for result in results) else ""
+    )
     pinned = "".join(f", {name} = {exact(v)}" for name, v in first.point.items() if name not in (*axes, "horizon"))
     notes = [
         f"Mean ± standard error over {first.runs:,} runs{rounds}{pinned}." if spread else f"One run{rounds}{pinned}."

@@ -60,6 +60,8 @@ class Store:
         cls, folder: Path, scenario: Scenario, entries: list[Entry], inputs: provenance.Fingerprint, overwrite: bool
     ) -> "Store":
         """The store to resume, or a new one. Nothing is written or removed before the first part is saved."""
+        if scenario.registry.added:
+            raise InputError("stored results cannot be tied to a plugin added from Python; put it in a file")
         _refuse_unwritable(folder)
         if taken := [name for name in FILES if os.path.lexists(folder / name)]:
             _refuse_own_input(folder, taken, scenario)
@@ -89,10 +91,26 @@ class Store:
             raise InputError(f"{folder} holds results from before a change to {changed}")
         return store
 
-    def parts(self, index: int) -> Iterator[Scores]:
-        """The saved scores of an entry from run 1 on, up to the first part that is missing or damaged."""
+    def saved(self, index: int) -> int:
+        """How many runs of an entry are saved, up to the first part that is missing or damaged."""
+        return 0 if self._unwritten else sum(scores.runs for scores in self._chain(index, self.runs))
+
+    def parts(self, index: int, runs: int | None = None) -> Iterator[Scores]:
+        """The scores of an entry's first `runs`, by default all."""
+        done, wanted = 0, self.runs if runs is None else runs
+        for scores in self._chain(index, wanted):
+            done += scores.runs
+            if done <= wanted:  # or another command is writing here too
+                yield scores
+        if done != wanted:
+            raise InputError(
+                f"the results in {self.folder} are unfinished: {self.entries[index].learner} has {done:,} of "
+                f"{self.runs:,} runs; repeat the command that began them"
+            )
+
+    def _chain(self, index: int, runs: int) -> Iterator[Scores]:
         done = 0
-        while not self._unwritten and done < self.runs and (scores := _read_part(self._part(index, done + 1))):
+        while done < runs and (scores := _read_part(self._part(index, done + 1))):
             done += scores.runs
             yield scores
 

@@ -1,0 +1,72 @@
+"""Many runs: two cores against one, memory at scale, and many short runs against one long one."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import tui_bandits
+
+REPEATS = 3
+
+
+def exp3(runs: int, horizon: int, arms: int = 10) -> str:
+    return f"""
+        horizon = {horizon}
+        runs = {runs}
+        environment = {{ kind = "bernoulli", losses = {{ arms = {arms}, each = "a / (K + 1)", shuffle = true }} }}
+        [[learner]]
+        kind = "exp3"
+    """
+
+
+def command(scenario: Path, text: str, *options: str) -> tuple[float, float]:
+    """The seconds and peak megabytes of a whole `run` command. These jobs use threads, so it is one process."""
+    scenario.write_text(text)
+    start = time.perf_counter()
+    arguments = [sys.executable, "-m", "tui_bandits", "run", str(scenario), *options]
+    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, cwd=scenario.parent)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def nanoseconds_a_round(scenario: Path, runs: int, horizon: int) -> float:
+    """On one core, through the public function."""
+    scenario.write_text(exp3(runs, horizon))
+    times = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        tui_bandits.run(scenario, jobs=1)
+        times.append(time.process_time() - start)
+    return min(times) / (runs * horizon) * 1e9
+
+
+def measure() -> list[tuple[str, str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "exp3.toml")
+        command(path, exp3(1, 10**6))  # fills the compile cache
+        small = min(command(path, exp3(20, 1000))[0] for _ in range(REPEATS))
+        one, _ = command(path, exp3(1000, 10**6), "--jobs", "1")
+        two, memory = command(path, exp3(1000, 10**6), "--jobs", "2")
+        _, wide = command(path, exp3(200, 10_000, arms=1000), "--out", "wide")
+        short, long = nanoseconds_a_round(path, 10**5, 1000), nanoseconds_a_round(path, 1, 10**8)
+    return [
+        ("Warm `run` of 20 runs of 1,000 rounds", f"{small:.2f} s", "under 1 s"),
+        ("10⁹ rounds of Exp3, two cores against one", f"{one / two:.2f}× ({two:.1f} s against {one:.1f} s)", "1.8×"),
+        ("Memory for those 1,000 runs of 10⁶ rounds", f"{memory:.0f} MB", "under 500 MB"),
+        ("Memory at K = 1,000 with curves and --out", f"{wide:.0f} MB", "under 500 MB"),
+        (
+            "A round of 10⁵ runs of 1,000, against one run of 10⁸",
+            f"{short / long:.2f}× ({short:.1f} ns against {long:.1f} ns)",
+            "at most 2×",
+        ),
+    ]
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print(*row, sep=" | ")
