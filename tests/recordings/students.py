@@ -44,7 +44,7 @@ def blackbox(K, T, bug, tuning="small-loss"):
     while True:
         weights = softmax(-math.sqrt(2 * math.log(K) / T if plain else math.log(K) / (1 + own)) * costs)
         arm, losses = yield (p := (1 - alpha) * weights + alpha / K)
-        cost = alpha / K * losses[arm] / (weights if bug == "weight" else p)[arm]
+        cost = (1 if bug == "unscaled" else alpha / K) * losses[arm] / p[arm]
         costs[arm] += cost
         own += weights[arm] * cost
 
@@ -62,7 +62,7 @@ def log_barrier(K, T, bug, eta=None):
         p = 1 / (inverse - (0 if bug == "divide" else shift))
         p, spent = p / p.sum(), spent + losses[arm]
         if spent >= budget:
-            p, spent, eta, budget = np.full(K, 1 / K), 0.0, eta / 2, budget * (2 if bug == "budget" else 4)
+            p, spent, eta, budget = np.full(K, 1 / K), 0.0, eta / 2, budget * (1 if bug == "budget" else 4)
 
 
 def clipped_exp3(K, T, bug, eta=None, gamma=None):

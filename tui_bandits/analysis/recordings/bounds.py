@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_bandits.analysis.recordings.close_calls import NEAR
+from tui_bandits.analysis.recordings.close_calls import NEAR, line
 from tui_bandits.api.component import Component, frozen
 from tui_bandits.api.record import Record
 from tui_bandits.engine.compiler.machine import Machine, kernel_for
@@ -33,11 +33,11 @@ class Law:
     level: Callable[[Any], Any]
 
     def fits(self, own: Record) -> bool:
-        estimate, floor = own[f"{self.prefix}estimate"], _shown(own, "floor")
+        estimate, floor = own[f"{self.prefix}estimate"], line(own, "floor")
         levels = self.sign * own[f"{self.prefix}eta"] * (own[f"{self.prefix}estimate_sum"] - estimate)
         weights = (own.p - floor) / (1.0 - own.K * floor)
         derived = self.weight(levels - levels.min(0) + self.level(weights.max(0)))
-        clipped = (own.p == 0.0) & (_shown(own, "threshold") > 0.0)
+        clipped = (own.p == 0.0) & (line(own, "threshold") > 0.0)
         only_played = own.setting.feedback == "bandit" and not (estimate.sum(0) - own.played(estimate)).any()
         follows = ((np.abs(derived - weights) <= 1e-7) | clipped).all()
         return bool(follows and (estimate >= 0.0).all() and (only_played or own.setting.feedback == "full"))
@@ -55,11 +55,6 @@ def laws_of(own: Record) -> list[Law]:
     ]
 
 
-def _shown(own: Record, name: str) -> Any:
-    column = own.columns.get(name)
-    return column if np.ndim(column) == 1 else np.zeros(len(own))
-
-
 class Bounds(Component):
     """For each arm, an interval that holds its true level, up to one shift common to all the arms."""
 
@@ -74,7 +69,7 @@ class Bounds(Component):
 
         `own` divided by the logged p, with a 0 raised to half its error. `twin` shows how η depends on that.
         """
-        law, floor, threshold = self.law, _shown(own, "floor"), _shown(own, "threshold")
+        law, floor, threshold = self.law, line(own, "floor"), line(own, "threshold")
         least, most = (logged - p_error - NEAR).clip(floor), logged + p_error + NEAR
         kept = (logged > 0.0) | (np.arange(own.K)[:, None] == own.arm)
         mixed = 1.0 - own.K * floor
@@ -170,21 +165,21 @@ class Bounds(Component):
         return True
 
     def _narrow(self) -> bool:
-        rounds, line = self.rounds, self.line
+        rounds, row = self.rounds, self.line
         least_shift, most_shift, tightest_seen = -math.inf, math.inf, math.inf
         for arm in range(len(self.low)):
-            least_shift = max(least_shift, rounds.seen_low[line, arm] - self.high[arm])
-            most_shift = min(most_shift, rounds.seen_high[line, arm] - self.low[arm])
-            tightest_seen = min(tightest_seen, rounds.seen_high[line, arm] - rounds.seen_low[line, arm])
+            least_shift = max(least_shift, rounds.seen_low[row, arm] - self.high[arm])
+            most_shift = min(most_shift, rounds.seen_high[row, arm] - self.low[arm])
+            tightest_seen = min(tightest_seen, rounds.seen_high[row, arm] - rounds.seen_low[row, arm])
         if least_shift > most_shift:
             return False
         for arm in range(len(self.low)):
             if most_shift - least_shift > 3.0 * tightest_seen:  # the shift has grown vague: take the log's own instead
-                self.low[arm] = max(self.low[arm] + least_shift, rounds.seen_low[line, arm])
-                self.high[arm] = min(self.high[arm] + most_shift, rounds.seen_high[line, arm])
+                self.low[arm] = max(self.low[arm] + least_shift, rounds.seen_low[row, arm])
+                self.high[arm] = min(self.high[arm] + most_shift, rounds.seen_high[row, arm])
             else:
-                self.low[arm] = max(self.low[arm], rounds.seen_low[line, arm] - most_shift)
-                self.high[arm] = min(self.high[arm], rounds.seen_high[line, arm] - least_shift)
+                self.low[arm] = max(self.low[arm], rounds.seen_low[row, arm] - most_shift)
+                self.high[arm] = min(self.high[arm], rounds.seen_high[row, arm] - least_shift)
         return True
 
     def _likely_p(self, floor: float, threshold: float) -> Any:

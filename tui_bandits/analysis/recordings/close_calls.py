@@ -16,25 +16,29 @@ def other_decisions(own: Record, logged: Any, error: Any, score_error: float) ->
     with np.errstate(all="ignore"):
         for name in _SCORES:
             if np.shape(own.columns.get(name)) == logged.shape:
-                allowed |= _agree(_other_tie(own.p, own[name], logged, NEAR + 2 * score_error), logged, error)
-        if {"threshold", "weight"} <= own.columns.keys():
-            allowed |= _agree(_other_clipping(own.p, own.weight, own.threshold, logged), logged, error)
+                other = _other_tie(own.p, own[name], line(own, "floor"), logged, NEAR + 2 * score_error)
+                allowed |= _agree(other, logged, error)
+        if np.shape(own.columns.get("weight")) == logged.shape:
+            allowed |= _agree(_other_clipping(own.p, own.weight, line(own, "threshold"), logged), logged, error)
     return allowed
+
+
+def line(own: Record, name: str) -> Any:
+    """A floor or a threshold that the learner shows; 0 if it shows none."""
+    column = own.columns.get(name)
+    return column if np.shape(column) == (len(own),) else np.zeros(len(own))
 
 
 def _agree(p: Any, logged: Any, error: Any) -> Any:
     return (np.abs(p - logged) <= error + NEAR).all(0)
 
 
-def _other_tie(p: Any, scores: Any, logged: Any, margin: float) -> Any:
+def _other_tie(p: Any, scores: Any, floor: Any, logged: Any, margin: float) -> Any:
     """p with the greedy share split among the arms that the log favours, if they are all nearly best."""
     best = np.take_along_axis(scores, p.argmax(0)[None], axis=0)
     near = np.abs(scores - best) <= margin
     favoured = near & (logged == logged.max(0))
-    lowest = p.min(0)
-    # Where all arms tie, p does not tell the exploration floor from the greedy share.
-    floor = np.where(p.max(0) == lowest, logged.min(0).clip(0.0, lowest), lowest)
-    is_greedy = (near | (p == lowest)).all(0)
+    is_greedy = (near | (p == floor)).all(0)
     return np.where(is_greedy, floor + (1.0 - len(p) * floor) * favoured / favoured.sum(0), np.nan)
 
 

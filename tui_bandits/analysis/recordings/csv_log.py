@@ -102,7 +102,7 @@ class CsvLog(Log):
             raise InputError(f"{self.path}: it holds no whole round")
         if len(played) == 2:
             raise InputError(
-                f"{self.path}: `arm` holds both 0 and {arms}, but p has {arms} columns; count the arms from 1 throughout"
+                f"{self.path}: `arm` holds both 0 and {arms}, but p has {arms} columns; count every arm from 1"
             )
         self.first_arm = int(arms in played) if played else numbered_from
         self.first_arm_is_a_guess = not played

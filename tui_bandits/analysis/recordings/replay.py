@@ -156,7 +156,6 @@ def _notes_on_doubts(audit: Audit, path: Path, learner: str) -> list[str]:
     if audit.vague_from:
         notes.append(f"from round {audit.vague_from:,} on, the file leaves p too uncertain for a close check")
     if skipped := sorted(audit.unchecked - {"arm"}):
-        notes.append(
-            f"not checked, since they rest on {'random draws' if audit.doubts.luck else 'lost digits'}: {', '.join(skipped)}"
-        )
+        cause = "random draws" if audit.doubts.luck else "lost digits"
+        notes.append(f"not checked, since they rest on {cause}: {', '.join(skipped)}")
     return notes

@@ -63,7 +63,8 @@ class Reference:
         offered = {"context": setting.contexts > 1, "features": setting.features, "advice": setting.experts}
         needed = {name for name, present in offered.items() if present and name in read}
         needed |= {"awake"} if setting.sleeping else set()
-        return needed | ({"outcomes"} if "outcome" in _names_read_by(self.feedback) else set())
+        sees_others = setting.feedback not in Algorithm.feedback and "outcome" in _names_read_by(self.feedback)
+        return needed | ({"outcomes"} if sees_others else set())
 
 
 def _names_read_by(component: Component) -> set[str]:
@@ -152,8 +153,6 @@ class Rerun:
 
     def follow(self, block: Columns) -> Record:
         """What the learner derives in these rounds. It is shorter if the learner stops or fails."""
-        offered = self.reference.needs() | {"t", "arm", "outcome", "p"}
-        block = {name: column for name, column in block.items() if name in offered}
         if self.run is None:
             self.run = Run(_Scripted(self.reference, block), self.reference.run, hindsight=False, averaged=False)
             if self.interpreted and not self.run.portable:

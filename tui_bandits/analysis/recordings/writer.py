@@ -1,6 +1,7 @@
 """Recording one run to a file, a block of rounds at a time."""
 
 import itertools
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from tui_bandits.errors import InputError
 from tui_bandits.files import replacing
 from tui_bandits.registry import Registry
 from tui_bandits.scenario.edits import only_learner
-from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.scenario.files import Source, load_scenario, scenario_text
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
 
@@ -46,7 +47,7 @@ def record(
     records = played.blocks()
     if not len(first := next(records)):
         raise InputError(f"{scenario.label}: the run ends before its first round")
-    header = _header(scenario, match, played, first)
+    header = _header(scenario, match, played, first, path.parent)
 
     def blocks() -> Iterator[Columns]:
         for block in filter(len, itertools.chain([first], records)):
@@ -63,14 +64,16 @@ def record(
     return played
 
 
-def _header(scenario: Scenario, match: Match, run: Run, first: Record) -> Header:
+def _header(scenario: Scenario, match: Match, run: Run, first: Record, folder: Path) -> Header:
     setting = run.setting
     fixed_means = setting.has_means and setting.stationary
+    # Paths of data files start at the recording's folder, so that it can be recorded again from itself.
+    data = tomllib.loads(scenario_text(scenario, folder)) if scenario.files else scenario.data
     return Header(
         setting=setting,
         columns=round_columns(setting, run.shown, means=setting.has_means and not fixed_means),
         shown=run.shown,
-        scenario=only_learner(scenario.data, match.name),
+        scenario=only_learner(data, match.name),
         title=scenario.title,
         learner=match.name,
         params=run.params,

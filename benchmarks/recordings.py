@@ -1,0 +1,56 @@
+"""Recording and replaying a million rounds at K = 10: time and peak memory, from a warm compile cache."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SCENARIO = """
+[environment]
+kind = "bernoulli"
+losses = [0.6, 0.5, 0.7, 0.3, 0.8, 0.55, 0.65, 0.45, 0.75, 0.9]
+
+[[learner]]
+kind = "exp3"
+
+[[learner]]
+kind = "log-barrier"
+"""
+CASES = (("exp3", "jsonl"), ("exp3", "csv"), ("log-barrier", "jsonl"))
+
+
+def _cost(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak megabytes of one command, which must succeed."""
+    start = time.perf_counter()
+    child = subprocess.Popen([sys.executable, "-m", "tui_bandits", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise RuntimeError(f"tui-bandits {arguments[0]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure() -> list[tuple[str, str, str]]:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        (scenario := Path(folder, "scenario.toml")).write_text(SCENARIO)
+        for learner, suffix in CASES:
+            file, costs = Path(folder, f"run.{suffix}"), {}
+            for horizon in (20_000, 100_000, 1_000_000):  # the first only warms the cache
+                chosen = ["--learner", learner, "--set", f"horizon={horizon}"]
+                costs["record", horizon] = _cost("record", scenario, "--out", file, *chosen)
+                costs["replay", horizon] = _cost(
+                    "replay", file, *(["--scenario", scenario, *chosen] * (suffix == "csv"))
+                )
+            file.unlink()
+            for command in ("record", "replay"):
+                (seconds, memory), (_, smaller) = costs[command, 1_000_000], costs[command, 100_000]
+                measured = f"{seconds:.1f} s, {memory:.0f} MB ({smaller:.0f} MB at 10⁵)"
+                rows.append((f"`{command}` 10⁶ rounds of {learner} as .{suffix}", measured, "under 10 s, flat memory"))
+    return rows
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print(*row, sep="\t")

@@ -1,0 +1,185 @@
+"""The conformance checks. Each returns a remark, or raises Fault, Refused or the run's own error."""
+
+import pickle
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.component import Component
+from tui_bandits.errors import PluginError, located
+from tui_bandits.testing import rig
+from tui_bandits.testing.bench import Bench, Fault, Refused, require_same, require_valid
+
+LONG_HORIZON, LONG_SECONDS, MANY_ARMS = 1_000_000, 3.0, 1_000
+_QUICK_HORIZON, _QUICK_ARMS = 300, 33
+_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+
+
+def valid_rounds(bench: Bench) -> str:
+    record = bench.play(mode="interpreted")
+    learner = bench.match().prototype
+    for index in range(len(record)):
+        try:
+            told = learner.narrate(record.at(index))
+        except Exception as error:
+            raise PluginError.wrapping(error, f"`narrate` failed at round {index + 1}") from None
+        if not isinstance(told, str):
+            raise Fault("`narrate` must return text")
+    return ""
+
+
+def no_global_randomness(bench: Bench) -> str:
+    def states() -> Any:
+        return pickle.dumps(np.random.get_state()), random.getstate()
+
+    fix = "`self.luck`" if bench.group == "environments" else "`now.random` or `seen.random`"
+    saved = np.random.get_state(), random.getstate()
+    try:
+        np.random.random(), random.random()  # or seeding them again, as before, would go unseen
+        before = states()
+        run = bench.run(mode="interpreted")
+        own = [name for name, value in _fields(run.game, set()) if isinstance(value, _GENERATORS)]
+        run.record(bench.rounds)
+        if states() != before:
+            raise Fault(f"it seeds or draws from `np.random` or `random`; draw from {fix}")
+    finally:
+        np.random.set_state(saved[0])
+        random.setstate(saved[1])
+    if own:
+        raise Fault(f"`{own[0]}` is a generator made in `start`, which every run would share; draw from {fix}")
+    return ""
+
+
+def _fields(owner: Component, seen: set[int]) -> Iterator[tuple[str, Any]]:
+    seen.add(id(owner))
+    for name, value in vars(owner).items():
+        yield name, value
+        if isinstance(value, Component) and id(value) not in seen:
+            yield from _fields(value, seen)
+
+
+def repeatable(bench: Bench) -> str:
+    first = bench.play()
+    bench.play(2)
+    require_same(first, bench.play(), "the same run, played twice, is not the same")
+    return ""
+
+
+def exact_restore(bench: Bench) -> str:
+    run = bench.run()
+    run.record(bench.rounds // 3)
+    checkpoint = run.copy()
+    problem = "going on from a checkpoint gives another run; keep all state in fields of `self`"
+    require_same(run.record(bench.rounds), checkpoint.record(bench.rounds), problem)
+    return ""
+
+
+def looking_changes_nothing(bench: Bench) -> str:
+    whole = bench.play()
+    tail = whole.at(slice(len(whole) // 2, None))
+    problem = "recording the rounds changed the run; what is shown must change nothing"
+    require_same(tail, bench.run().sample(tail.t), problem, ("arm", "outcome", "p", "pulls", "total"))
+    return ""
+
+
+def long_horizon(bench: Bench) -> str:
+    horizon = min(bench.longest, _QUICK_HORIZON if bench.quick else LONG_HORIZON)
+    patterns = ("coins",) if bench.quick else ("coins", "all 1", "all 0", "one good arm")
+    cases = [{}] if bench.group == "environments" else [{"pattern": pattern} for pattern in patterns]
+    reached = horizon
+    for case in cases:
+        run = bench.run(horizon=horizon, **case)
+        run.record(1)
+        deadline = time.thread_time() + LONG_SECONDS
+        with located(f"losses: {case['pattern']}" if case else f"T = {horizon:,}"):
+            while not run.finished and time.thread_time() < deadline:
+                step = min(horizon - run.t, max(100, run.t // 4))
+                require_valid(run.sample(run.t + np.unique(np.linspace(1, step, 20, dtype=np.int64))))
+        reached = reached if run.finished else min(reached, run.t)
+    return f"{horizon:,} rounds" if reached == horizon else f"the first {reached:,} of {horizon:,} rounds, for time"
+
+
+def extreme_outcomes(bench: Bench) -> str:
+    if bench.group == "environments":
+        raise Refused("it makes the outcomes")
+    return _each(bench, {f"losses: {pattern}": {"pattern": pattern} for pattern in rig.PATTERNS[1:]}, remark=False)
+
+
+def two_arms(bench: Bench) -> str:
+    bench.play(arms=2)
+    return ""
+
+
+def many_arms(bench: Bench) -> str:
+    arms = _QUICK_ARMS if bench.quick else MANY_ARMS
+    run = bench.run(arms=arms, horizon=20 * arms)
+    require_valid(run.sample(np.arange(1, arms + arms // 2, 1 + arms // 50)))
+    return f"K = {arms:,}"
+
+
+def declarations_hold(bench: Bench) -> str:
+    """What the plugin says of itself is true."""
+    if issubclass(bench.cls, Algorithm):
+        cases: dict[str, Any] = {f"{family} feedback": {"feedback": family} for family in bench.cls.feedback}
+        return _each(bench, cases | ({"sleeping arms": {"sleeping": True}} if bench.cls.sleeping else {}))
+    if bench.group != "environments":
+        raise Refused("it declares nothing")
+    run = bench.run()
+    environment, setting, record = run.game.environment, run.setting, run.record(bench.rounds)
+    if setting.hindsight and not setting.reactive:
+        problem = "its outcomes depend on the learner, but it does not set `reactive = True`"
+        require_same(record, bench.play(favourite=1), problem, ("outcomes",))
+        if not environment.random:
+            require_same(record, bench.play(2), "it sets `random = False`, but two runs differ", ("outcomes",))
+    if setting.stationary and setting.has_means:
+        run, means = bench.run(mode="interpreted"), set()
+        while not run.finished:
+            run.skip(run.t + 1 + bench.rounds // 20)
+            means.add(tuple(run.game.environment.mean(run.game.now, arm) for arm in range(setting.arms)))
+        if len(means) > 1:
+            raise Fault("it sets `stationary = True`, but its means change")
+    return ""
+
+
+def _each(bench: Bench, cases: dict[str, Any], *, remark: bool = True) -> str:
+    played, refusal = [], Refused()
+    for label, case in cases.items():
+        try:
+            with located(label):
+                # Other feedback would be compiled anew, to show nothing more.
+                bench.play(mode="interpreted" if "feedback" in case else None, **case)
+            played.append(label)
+        except Refused as refused:
+            refusal = refused
+        except Fault as fault:
+            raise Fault(f"{label}: {fault}") from None
+    if not played:
+        raise refusal
+    return ", ".join(played) if remark else ""
+
+
+def compiles(bench: Bench) -> str:
+    if bench.quick:
+        raise Refused("not tried in a quick test")
+    if why := bench.run().compile():
+        raise Refused(f"it runs interpreted: {why}")
+    return ""
+
+
+CHECKS: dict[str, Callable[[Bench], str]] = {
+    "valid rounds": valid_rounds,
+    "no global randomness": no_global_randomness,
+    "compiles": compiles,
+    "repeatable": repeatable,
+    "exact restore": exact_restore,
+    "looking changes nothing": looking_changes_nothing,
+    "extreme outcomes": extreme_outcomes,
+    "two arms": two_arms,
+    "many arms": many_arms,
+    "long horizon": long_horizon,
+    "declarations hold": declarations_hold,
+}

@@ -1,0 +1,79 @@
+"""The object behind pytest's `bandits` fixture."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import tui_bandits
+from tui_bandits.analysis.recordings.replay import Replay
+from tui_bandits.api.record import Record
+from tui_bandits.scenario.files import Source
+from tui_bandits.scenario.scenario import Scenario
+from tui_bandits.testing.conformance import Target
+
+
+class Bandits:
+    """Paths start at the test file's folder. Each method takes `plugins`, and those with a scenario `set`."""
+
+    def __init__(self, folder: Path, plugins: tuple[str, ...], refresh: bool) -> None:
+        self.folder, self.plugins, self.refresh = folder, plugins, refresh
+
+    def load(self, scenario: Source, *, plugins: Iterable[str | Path] = (), **options: Any) -> Scenario:
+        """A file, a bundled scenario's name or a dict. `learner` keeps one learner."""
+        source = self._found(scenario) if isinstance(scenario, str | Path) else scenario
+        return tui_bandits.load_scenario(source, plugins=self._plugins(plugins), **options)
+
+    def run(self, scenario: Source, **options: Any) -> Any:
+        """The results of every learner over all the runs."""
+        return tui_bandits.run(self.load(scenario, **options))
+
+    def play(self, scenario: Source, *, run: int = 1, **options: Any) -> Record:
+        """The record of one whole run."""
+        match = self.load(scenario, **options).match()
+        return tui_bandits.Run(match, run).record(match.setting.horizon)
+
+    def check(self, scenario: Source, **options: Any) -> Any:
+        """Fail unless every claim and `expect` stands."""
+        __tracebackhide__ = True
+        report = tui_bandits.check(self.load(scenario, **options))
+        if not report.ok:
+            pytest.fail("\n".join(report.failures))
+        return report
+
+    def replay(
+        self, path: str | Path, scenario: Source | None = None, *, run: int | None = None, **options: Any
+    ) -> Replay:
+        """Fail unless every round of the file follows."""
+        __tracebackhide__ = True
+        if scenario is None:
+            plugins = self._plugins(options.pop("plugins", ()))
+            verdict = tui_bandits.replay(self.folder / path, plugins=plugins, **options)
+        else:
+            decimals = options.pop("decimals", None)
+            verdict = tui_bandits.replay(self.folder / path, self.load(scenario, **options), run=run, decimals=decimals)
+        if not verdict:
+            pytest.fail(str(verdict))
+        return verdict
+
+    def golden(self, path: str | Path, scenario: Source, *, run: int = 1, **options: Any) -> Replay:
+        """Hold the scenario's learner to a stored recording, which `--bandits-refresh` writes."""
+        __tracebackhide__ = True
+        if self.refresh:
+            tui_bandits.record(self.load(scenario, **options), self.folder / path, run=run)
+        elif not (self.folder / path).exists():
+            pytest.fail(f"there is no recording {self.folder / path}; run pytest with --bandits-refresh to write it")
+        return self.replay(path, scenario, run=run, **options)
+
+    def conforms(self, target: Target, *, plugins: Iterable[str | Path] = (), **options: Any) -> None:
+        """Fail unless a class, a file or a name passes `test-plugin`. Takes `params` and `quick`."""
+        __tracebackhide__ = True
+        target = target if isinstance(target, type) else self._found(target)
+        tui_bandits.assert_conforms(target, plugins=self._plugins(plugins), **options)
+
+    def _found(self, name: str | Path) -> str | Path:
+        return self.folder / name if (self.folder / name).is_file() else name
+
+    def _plugins(self, more: Iterable[str | Path]) -> list[str | Path]:
+        return [*self.plugins, *(self.folder / file for file in more)]
