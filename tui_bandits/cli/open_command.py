@@ -1,0 +1,71 @@
+"""`open`, and the bare command."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tui_bandits.cli import options
+from tui_bandits.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from tui_bandits.ui.stepper.subject import Origin
+
+_THEMES = ("dark", "light")
+
+
+def command(
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="SCENARIO", help="A TOML file, a bundled scenario's name or a recording. Default: the lessons."
+        ),
+    ] = None,
+    learner: options.Learner = None,
+    run: Annotated[int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")] = None,
+    round: Annotated[int | None, typer.Option("--round", metavar="T", min=1, help="Start at this round.")] = None,
+    plugins: options.Plugins = None,
+    settings: options.Settings = None,
+    theme: Annotated[str | None, typer.Option("--theme", metavar="dark|light", help="The colours.")] = None,
+    ascii_only: Annotated[bool, typer.Option("--ascii", help="Draw with plain ASCII.")] = False,
+) -> None:
+    """Step through a scenario or a recording, round by round."""
+    from tui_bandits.ui.stepper.subject import Origin
+
+    if source is None and (learner or run or round or plugins or settings):
+        raise InputError("name the SCENARIO that these options are for")
+    origin = (
+        None if source is None else Origin(source, tuple(plugins or ()), tuple(settings or ()), learner, run, round)
+    )
+    _open(origin, theme, ascii_only)
+
+
+def open_lessons() -> None:
+    _open(None, None, False)
+
+
+def _open(origin: "Origin | None", theme: str | None, ascii_only: bool) -> None:
+    theme = theme or os.environ.get("TUI_BANDITS_THEME") or _THEMES[0]
+    if theme not in _THEMES:
+        raise unknown("theme", theme, _THEMES)
+    show(origin, theme, ascii_only or os.environ.get("TUI_BANDITS_ASCII", "0") not in ("", "0"))
+
+
+def show(origin: "Origin | None", theme: str, ascii_only: bool) -> None:
+    from tui_bandits.ui.app import BanditsApp
+    from tui_bandits.ui.stepper.opening import open_subject
+
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        if origin:  # a fault in the input is the more useful thing to hear of
+            open_subject(origin)
+        raise InputError("the screen needs a terminal; without one, use `tui-bandits run`, `check` or `record`")
+
+    sys.setswitchinterval(0.001)  # the session's thread must not keep the screen's waiting
+    app = BanditsApp(origin, theme=theme, ascii_only=ascii_only or "utf" not in sys.stdout.encoding.lower())
+    if refusal := app.run():
+        raise InputError(refusal)
+    if "numba" in sys.modules:  # a thread may be in LLVM, which crashes if Python winds down around it
+        sys.stdout.flush()
+        os._exit(app.return_code or 0)
+    raise typer.Exit(app.return_code or 0)

@@ -1,0 +1,95 @@
+"""The app: it moves between the screens, and owns the keys that work on all of them."""
+
+import asyncio
+import contextlib
+import functools
+import signal
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from tui_bandits.ui.dialogs import Notice
+from tui_bandits.ui.drawing.glyphs import AsciiOnly
+from tui_bandits.ui.drawing.pen import Pen
+from tui_bandits.ui.lessons import Lesson, LessonList
+from tui_bandits.ui.stepper.opening import stepper_for
+from tui_bandits.ui.stepper.subject import Origin
+from tui_bandits.ui.themes import DARK, LIGHT
+
+
+class BanditsApp(App[str]):
+    """With no origin it opens the lessons. It returns a message if the origin cannot be opened."""
+
+    TITLE = "tui-bandits"
+    CSS_PATH = "app.tcss"
+    COMMAND_PALETTE_BINDING = "colon"
+    NOTIFICATION_TIMEOUT = 4
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("colon", "command_palette", "Search the commands", show=False),
+        Binding("d", "toggle_dark", "Dark or light", show=False),
+        Binding("question_mark", "help", "help", tooltip="Help"),
+        Binding("q", "quit", "quit", tooltip="Quit"),
+        Binding("ctrl+c", "quit", show=False, priority=True),
+    ]
+
+    def __init__(self, origin: Origin | None = None, *, theme: str = "dark", ascii_only: bool = False) -> None:
+        self.ascii_only = ascii_only
+        self._ascii_filters = [AsciiOnly()] if ascii_only else []
+        super().__init__()
+        self.origin = origin
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = theme
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii_filters]
+
+    async def on_mount(self) -> None:
+        for number in () if self.is_headless else (signal.SIGTERM, signal.SIGINT):
+            with contextlib.suppress(NotImplementedError):  # on Windows
+                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        if self.origin:
+            await self.push_screen(stepper_for(self.origin))
+        else:
+            await self.action_lessons()
+
+    async def action_lessons(self) -> None:
+        over_a_run = len(self.screen_stack) > 1
+
+        async def start(lesson: Lesson | None) -> None:
+            if lesson:
+                stepper = stepper_for(Origin(str(lesson.path), self.origin.plugins if self.origin else ()))
+                await (self.switch_screen(stepper) if over_a_run else self.push_screen(stepper))
+
+        await self.push_screen(LessonList(can_go_back=over_a_run), start)
+
+    def action_toggle_dark(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    async def action_help(self) -> None:
+        pen = Pen.of(self)
+        rows = [
+            pen.content(f"{keys:>8}  ", "bold $accent") + pen.content(help) for keys, help, _ in self._keys(self.screen)
+        ]
+        more = pen.content(getattr(self.screen, "HELP", None) or "", "$text-muted")
+        await self.push_screen(Notice("Keys", Content("\n").join([*rows, *([Content(), more] if more else [])])))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
+        for keys, help, run in self._keys(screen):
+            yield SystemCommand(Pen.of(self).text(help), f"key: {keys}", run)
+
+    def _keys(self, screen: Screen[Any]) -> Iterator[tuple[str, str, Any]]:
+        """The screen's own keys and the app's, each action once."""
+        seen = set()
+        for owner, binding, *_ in screen.active_bindings.values():
+            ours = owner in (screen, self) and binding.description and not binding.key.startswith(("ctrl", "super"))
+            if ours and binding.action not in seen and "focus" not in binding.action:
+                seen.add(binding.action)
+                keys = self.get_key_display(binding).removesuffix("/-")
+                yield keys, binding.tooltip or binding.description, functools.partial(owner.run_action, binding.action)

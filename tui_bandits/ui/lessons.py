@@ -1,0 +1,86 @@
+"""The list of lessons: every bundled scenario that has a `lesson` label."""
+
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList, Static
+
+from tui_bandits.scenario.files import bundled, read_data
+from tui_bandits.scenario.schema import learner_names
+from tui_bandits.ui.drawing.pen import Pen
+
+
+class Lesson(NamedTuple):
+    label: str
+    title: str
+    about: str
+    facts: str
+    path: Path
+
+
+def lessons() -> list[Lesson]:
+    """The homework course first, then the rest by folder."""
+    found = []
+    for path in bundled().values():
+        if "lesson" in (data := read_data(path)):
+            facts = f"{', '.join(learner_names(data['learner']))} on {data['environment']['kind']}"
+            found.append(
+                Lesson(data["lesson"], data.get("title", path.stem), data.get("about", "").strip(), facts, path)
+            )
+    return sorted(found, key=lambda lesson: (lesson.path.parent.name != "lessons", lesson.path.parent, lesson.label))
+
+
+class LessonList(Screen[Lesson | None]):
+    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-narrow"), (110, "-wide")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "start", "start", key_display="enter", tooltip="Start the lesson"),
+        Binding("escape", "back", "back", tooltip="Back to the run"),
+    ]
+
+    def __init__(self, can_go_back: bool) -> None:
+        super().__init__()
+        self.can_go_back = can_go_back
+        self.lessons = lessons()
+
+    def compose(self) -> ComposeResult:
+        pen, width = Pen.of(self.app), max(len(lesson.label) for lesson in self.lessons) + 2
+        yield Static(Content.assemble(("tui-bandits", "bold $primary"), ("  a debugger for bandit algorithms", "dim")))
+        rows = (
+            pen.content(lesson.label.ljust(width), "$accent") + pen.content(lesson.title) for lesson in self.lessons
+        )
+        with Container():
+            yield OptionList(*rows, classes="panel")
+            yield VerticalScroll(Static(id="about"), classes="panel", can_focus=False)
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).border_title = "lessons"
+        self.query_one(VerticalScroll).border_title = "what to watch for"
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back" or self.can_go_back
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        pen, lesson = Pen.of(self.app), self.lessons[event.option_index]
+        parts = [
+            pen.content(lesson.title, "bold"),
+            pen.content(lesson.about),
+            pen.content(f"{lesson.facts}\ntui-bandits open {lesson.path.stem}", "$text-muted"),
+        ]
+        self.query_one("#about", Static).update(Content("\n\n").join(parts))
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_start()
+
+    def action_start(self) -> None:
+        if self.app.screen is self:
+            self.dismiss(self.lessons[self.query_one(OptionList).highlighted or 0])
+
+    def action_back(self) -> None:
+        if self.app.screen is self:
+            self.dismiss(None)

@@ -1,0 +1,39 @@
+"""All that the panels draw at one moment. The worker makes frames, and the screen only reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui_bandits.analysis.proofs.step import Reading
+from tui_bandits.analysis.proofs.tracker import Bound
+from tui_bandits.api.record import Record
+from tui_bandits.ui.drawing.axis import round_up
+from tui_bandits.ui.stepper.history import History
+from tui_bandits.ui.stepper.subject import Subject
+
+
+@dataclass(frozen=True)
+class Frame:
+    subject: Subject
+    history: History
+    metric: str
+    score: float
+    t: int
+    reached: int
+    last: int
+    """The last round, as far as is known."""
+    error: str
+    """Why the run could not go on, if it could not."""
+    now: Record | None
+    narration: str
+    log: Record | None
+    readings: Sequence[Reading]
+    bound: Bound | None
+    before: History | None
+    """The run as it was before the last change, to compare with."""
+    before_reached: int
+    before_name: str
+
+    @property
+    def span(self) -> int:
+        """The rounds that the charts make room for. It grows in leaps, so that they stand still."""
+        return int(min(self.subject.setting.horizon, max(20, round_up(max(1, self.t)))))

@@ -1,0 +1,122 @@
+"""A run of a scenario, played as it is watched, and the ways to change it."""
+
+import contextlib
+import inspect
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.proofs.tracker import Tracker
+from tui_bandits.api.record import Record
+from tui_bandits.engine.run import Run
+from tui_bandits.errors import InputError, located
+from tui_bandits.registry import Registry
+from tui_bandits.scenario.edits import edited
+from tui_bandits.scenario.files import load_scenario, locate, save_scenario
+from tui_bandits.scenario.scenario import Scenario
+from tui_bandits.ui.stepper.sources import Compilation, LiveRun, checkpoint_bytes
+from tui_bandits.ui.stepper.subject import Origin, Stamps, Subject, stamps_of
+
+
+class Live(Subject):
+    def __init__(
+        self, origin: Origin, scenario: Scenario, learner: str | None, point: Mapping[str, float], run: int
+    ) -> None:
+        self.origin, self.scenario, self.run, self.registry = origin, scenario, run, scenario.registry
+        self.point = {
+            name: point[name] if point.get(name) in sweep else sweep[0] for name, sweep in scenario.sweep.items()
+        }
+        self.match = match = scenario.match(learner, self.point)
+        self.title, self.lesson, self.about = scenario.title, scenario.lesson, scenario.about
+        self.learner, self.learners = match.name, [each.name for each in scenario.learners]
+        self.steps, self.setting = match.algorithm.steps, match.setting
+        self.first_round, self.last_round = origin.round or scenario.round, match.setting.horizon
+        self.description = inspect.cleandoc(match.algorithm.__doc__ or "")
+        self.state = f"seed {scenario.seed}"
+        if match.reads_best_loss:
+            self.foreknown = tuple(name for name, written in match.learner.table.items() if "Lstar" in str(written))
+        with located(scenario.label):
+            self.tracker = Tracker.of(match, run)
+        self._run = Run(match, run)
+        self.params = self._run.params
+        self.checkpoint_bytes = checkpoint_bytes(self._run)
+        self._compilation: Compilation | None = None
+        self.stamps: Stamps = {}
+
+    @classmethod
+    def open(cls, origin: Origin) -> "Live":
+        path = locate(origin.source)
+        stamps = stamps_of([path, *(file.resolve() for file in origin.plugins)])
+        scenario = load_scenario(origin.source, plugins=origin.plugins, set=origin.settings)
+        live = cls(origin, scenario, origin.learner, {}, origin.run or 1)
+        return live._watching(stamps)
+
+    @property
+    def compiling(self) -> bool:
+        return bool(self._compilation and self._compilation.running)
+
+    def source(self) -> LiveRun:
+        self._compilation = self._compilation or Compilation(self._run)
+        return LiveRun(self._run.copy(), self._compilation)
+
+    def notes(self) -> list[str]:
+        why = self._compilation.why_not if self._compilation else ""
+        own = [self.match.stage.environment.note, why and f"{self.learner} runs interpreted, so more slowly: {why}"]
+        return [*super().notes(), *filter(None, own)]
+
+    def narrate(self, r: Record) -> str:
+        told = ""
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):
+            told = str(self.match.prototype.narrate(r) or "")
+        return told or super().narrate(r)
+
+    def switched(self, learner: str | None = None, point: Mapping[str, float] | None = None, run: int = 0) -> "Live":
+        live = Live(self.origin, self.scenario, learner or self.learner, point or self.point, run or self.run)
+        return live._watching(self.stamps)
+
+    def edited(self, changes: Mapping[str, Any]) -> "Live":
+        """Keys are as for `--set`. The seed and the run stay, and so does the luck."""
+        scenario = self.scenario.with_data(edited(self.scenario.data, changes))
+        return self._in(scenario)._watching(self.stamps)
+
+    def with_conjecture(self, text: str) -> "Live":
+        return self.edited({f"{self.learner}.claims": [*self.match.learner.claims, text]})
+
+    def with_pick(self, t: int, arm: int) -> "Live":
+        """Play this arm (from 1) in round t. Later picks belonged to another future, and are dropped."""
+        picks = {str(before): picked for before, picked in self.match.learner.play.items() if before < t}
+        return self.edited({f"{self.learner}.play": picks | {str(t): arm}})
+
+    def reloaded(self) -> "Live":
+        """With its files read again. Edits made on screen stay, unless the scenario's own file has changed."""
+        stamps, path = stamps_of(self.stamps), next(iter(self.stamps))
+        registry = Registry(self.origin.plugins)
+        try:
+            if stamps[path] == self.stamps[path]:
+                scenario = Scenario(self.scenario.data, registry, self.scenario.label, self.scenario.folder)
+            else:
+                scenario = load_scenario(self.origin.source, plugins=registry, set=self.origin.settings)
+            return self._in(scenario)._watching(stamps)
+        except InputError:
+            if broken := [problem for problem in registry.problems if problem not in self.registry.problems]:
+                raise InputError("\n".join(broken)) from None  # these hold the author's own lines
+            raise
+
+    def save(self, path: Path, t: int) -> None:
+        save_scenario(self.scenario.with_data({**self.scenario.data, "round": max(1, t)}), path)
+        self.stamps |= stamps_of(watched for watched in self.stamps if watched.resolve() == path.resolve())
+
+    def _in(self, scenario: Scenario) -> "Live":
+        names = [each.name for each in scenario.learners]
+        index = names.index(self.learner) if self.learner in names else self.learners.index(self.learner) % len(names)
+        return Live(self.origin, scenario, names[index], self.point, self.run)
+
+    def _watching(self, known: Stamps) -> "Live":
+        """The scenario's own file comes first."""
+        self.stamps = known | stamps_of((self.registry.local_files | self.scenario.files) - known.keys())
+        return self
+
+    def _asked_metrics(self) -> list[str]:
+        return [*self.scenario.metrics, *self.match.algorithm.metrics]

@@ -1,0 +1,147 @@
+"""The stepper's keys that change a live run."""
+
+import os
+import shlex
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.binding import BindingType
+
+from tui_bandits import limits
+from tui_bandits.engine.game import LEAST_FORCED_P
+from tui_bandits.errors import InputError
+from tui_bandits.ui.dialogs import Form, ask, whole_number
+from tui_bandits.ui.stepper.editor import changes_in, fields_of
+from tui_bandits.ui.stepper.live import Live
+from tui_bandits.ui.stepper.screen import Stepper, key
+from tui_bandits.ui.stepper.session import Session
+
+
+class LiveStepper(Stepper):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("e", "edit", "Edit parameters, and replay the same luck", "edit"),
+        key("c", "compare", "Compare the learners over many runs", "compare"),
+        key("p", "ask_pick", "Pick the next arm by hand"),
+        key("l", "next_learner(1)", "Next learner, at the same round"),
+        key("L", "next_learner(-1)", "Previous learner"),
+        key("w", "next_point(1)", "Next point of the sweep"),
+        key("W", "next_point(-1)", "Previous point of the sweep"),
+        key("n", "new_seed", "New seed"),
+        key("r", "ask_run", "Go to another run"),
+        key("s", "save", "Save the scenario as edited"),
+    ]
+
+    @property
+    def live(self) -> Live | None:
+        return self.frame.subject if self.frame and isinstance(self.frame.subject, Live) else None
+
+    def change(self, make: Callable[[Live], Live]) -> None:
+        self.order(lambda session: session.change(make), self.show_failure)
+
+    def try_change(self, make: Callable[[Live], Live]) -> Future[Any]:
+        return self.session.send(lambda session: session.change(make))
+
+    def action_new_seed(self) -> None:
+        self.change(lambda live: live.edited({"seed": live.scenario.seed + 1}))
+
+    def action_learner(self, index: int) -> None:
+        self.change(lambda live: live.switched(learner=live.learners[index % len(live.learners)]))
+
+    def action_next_learner(self, by: int) -> None:
+        if self.live and len(self.live.learners) == 1:
+            self.say("This scenario has one learner.")
+        else:
+            self.change(lambda live: live.switched(learner=_after(live.learners, live.learner, by)))
+
+    def action_next_point(self, by: int) -> None:
+        if self.live and len(self.live.scenario.points) == 1:
+            self.say("This scenario has no sweep.")
+        else:
+            self.change(lambda live: live.switched(point=_after(live.scenario.points, live.point, by)))
+
+    def action_pick(self, arm: int) -> None:
+        self.order(lambda session: _pick(session, arm))
+
+    async def action_ask_pick(self) -> None:
+        def pick(text: str) -> Future[Any]:
+            arm = whole_number(text, arms)
+            return self.session.send(lambda session: _pick(session, arm))
+
+        if self.live:
+            arms = self.live.setting.arms
+            hint = f"An arm from 1 to {arms:,} for the next round. A click on an arm does the same, and u undoes it."
+            await self.app.push_screen(ask("Pick the next arm", hint, pick))
+
+    async def action_ask_run(self) -> None:
+        def switch(text: str) -> Future[Any]:
+            run = whole_number(text, limits.RUNS)
+            return self.try_change(lambda live: live.switched(run=run))
+
+        if self.live:
+            hint = "Each run has its own luck. It is the run that `run` and `check` give that number."
+            await self.app.push_screen(ask("Go to run", hint, switch, str(self.live.run + 1)))
+
+    async def action_edit(self) -> None:
+        def accept(answers: dict[str, str]) -> Future[Any] | None:
+            changes = changes_in(answers, fields)
+            return self.try_change(lambda live: live.edited(changes)) if changes else None
+
+        if self.live:
+            fields = fields_of(self.live)
+            await self.app.push_screen(Form(f"Edit {self.live.learner}, with the same luck", fields, accept))
+
+    async def action_save(self) -> None:
+        warned: set[Path] = set()
+
+        def save(text: str) -> Future[Any]:
+            if not text.lower().endswith(".toml") or "\0" in text:
+                raise InputError("Give a file's name that ends in .toml.")
+            path = Path(os.path.expanduser(text))
+            if os.path.exists(path) and path not in warned:
+                warned.add(path)
+                raise InputError(f"{path} exists. Press enter again to replace it, comments and all.")
+            return self.session.send(lambda session: _save(session, path))
+
+        if self.live:
+            name = Path(self.live.origin.source).stem.removesuffix("-edited") + "-edited.toml"
+            hint = "Saved with your edits, picks and conjectures, to open at this round."
+            await self.app.push_screen(ask("Save the scenario as", hint, save, name))
+
+    async def action_compare(self) -> None:
+        from tui_bandits.ui.compare.screen import CompareScreen
+
+        def chosen(choice: tuple[str, Mapping[str, float], int] | None) -> None:
+            if choice:
+                self.change(lambda live: live.switched(*choice))
+
+        if live := self.live:
+            await self.app.push_screen(CompareScreen(live.scenario, dict(live.point), live.learner), chosen)
+
+
+def _after(options: list[Any], current: Any, by: int) -> Any:
+    return options[(options.index(current) + by) % len(options)]
+
+
+def _pick(session: Session, arm: int) -> None:
+    t = session.player.goal + 1
+    block = session.player.view.timeline.block(t)
+    if block is None:
+        raise InputError("The run is over. Step back to pick an arm.")
+    if block.p[arm - 1, t - block.t[0]] < LEAST_FORCED_P:
+        raise InputError(f"Arm {arm} has probability 0 in round {t:,}, so it cannot be played.")
+    session.change(lambda live: live.with_pick(t, arm))
+    session.player.seek(t)
+
+
+def _save(session: Session, path: Path) -> None:
+    live = session.player.view.subject
+    assert isinstance(live, Live)
+    live.save(path, session.player.goal)
+    words = ["tui-bandits", "open", str(path), *(f"--plugin={file}" for file in live.origin.plugins)]
+    words += ["--learner", live.learner] * (live.learner != live.learners[0]) + ["--run", str(live.run)] * (
+        live.run > 1
+    )
+    words += [f"--set={name}={value}" for name, value in live.point.items() if value != live.scenario.sweep[name][0]]
+    session.player.news.append(f"Saved. To come back here: {shlex.join(words)}")

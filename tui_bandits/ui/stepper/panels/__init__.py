@@ -1,0 +1,1 @@
+"""The parts of the stepper, one to a file. Each draws a Frame."""

@@ -1,0 +1,20 @@
+"""What to watch for in this scenario."""
+
+from tui_bandits.ui.drawing.pen import Line, Pen
+from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.panels.panel import Panel
+
+
+class AboutPanel(Panel):
+    def show(self, frame: Frame) -> None:
+        if self.frame is None or frame.subject is not self.frame.subject:
+            super().show(frame)
+
+    def titles(self, frame: Frame) -> tuple[str, str]:
+        return "what to watch for", ""
+
+    def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
+        return pen.paragraph(frame.subject.about, width, "muted")
+
+    def clicked(self, frame: Frame, x: int, y: int) -> str:
+        return "info"

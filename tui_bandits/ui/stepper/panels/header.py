@@ -1,0 +1,103 @@
+"""Which run this is, its parameters, and where in it we are."""
+
+import math
+
+from tui_bandits.ui.drawing.numbers import number, tick
+from tui_bandits.ui.drawing.pen import Line, Pen, width_of
+from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.panels.panel import Panel
+from tui_bandits.ui.stepper.session import Session
+
+
+def status_of(session: Session) -> str:
+    if session.busy or not hasattr(session, "player"):
+        return f"{session.busy or 'loading'}…"
+    player = session.player
+    speed = "flat out" if player.rushing or math.isinf(player.speed) else f"{tick(player.speed)}/s"
+    if player.playing:
+        status = f"▶ playing {speed}"
+    elif player.goal > player.view.timeline.reached:
+        status = f"seeking {player.view.timeline.reached / player.goal:.0%}"
+    else:
+        status = f"{'ended' if player.t == player.view.last else 'paused'} · {speed}"
+    status += " · compiling" * player.view.subject.compiling
+    return status + (f" · until {player.breakpoint.label}" if player.breakpoint else "")
+
+
+class Header(Panel):
+    DEFAULT_CLASSES = ""
+    status = "loading…"
+    _hotspots: tuple[tuple[int, range, str], ...] = ()
+    _track = range(0)
+
+    def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
+        if (frame := self.frame) is None:
+            return [[pen(self.status, "muted")]]
+        subject = frame.subject
+        title = [pen(subject.lesson + "  ", "accent", bold=True)] * bool(subject.lesson) + [
+            pen(subject.title, bold=True)
+        ]
+        facts = [f"{name} {number(value, 6)}" for name, value in subject.point.items()]
+        facts += [f"run {subject.run:,}", subject.state]
+        self._hotspots = ()
+        lines = [
+            _spread(pen, title, [pen(" · ".join(facts), "muted")], width),
+            self._learners(frame, pen, width),
+            self._transport(frame, pen, width),
+        ]
+        return lines[-height:]
+
+    def clicked(self, frame: Frame, x: int, y: int) -> str:
+        y += 3 - self.size.height
+        if y == 2 and x in self._track:
+            return f"seek({round((x - self._track.start) / max(1, len(self._track) - 1) * frame.last)})"
+        fallback = ("info", "edit", "toggle_play" if x < self._track.start else "go_to")[y]
+        return next((action for row, span, action in self._hotspots if row == y and x in span), fallback)
+
+    def _learners(self, frame: Frame, pen: Pen, width: int) -> Line:
+        subject, params = frame.subject, _params(frame, pen)
+        names = subject.learners
+        crowded = sum(len(name) + 3 for name in names) + min(width_of(params), width // 2) > width
+        line: Line = []
+        for index, name in enumerate(names):
+            start = width_of(line)
+            if name == subject.learner:
+                line.append(pen(f"[{name}]" if pen.colourless else f" {name} ", "primary", bold=True, on="primary"))
+            elif not crowded:
+                line.append(pen(f" {name} ", "muted"))
+            self._hotspots += ((1, range(start, width_of(line)), f"learner({index})"),)
+        if crowded and len(names) > 1:
+            line.append(pen(f" {names.index(subject.learner) + 1} of {len(names)}", "muted"))
+        return _spread(pen, line, params, width, keep_left=True)
+
+    def _transport(self, frame: Frame, pen: Pen, width: int) -> Line:
+        status = [pen(self.status, "success" if self.status.startswith("▶") else "muted")]
+        status = pen.fit(status, min(max(19, width_of(status) + 1), width // 2))
+        last = f"{frame.last:,}"
+        count = [pen(" round ", "muted"), pen(f"{frame.t:,}".rjust(len(last)), bold=True), pen(f" / {last}", "muted")]
+        cells = width - width_of(status) - width_of(count)
+        self._track = range(width_of(status), width_of(status) + cells)
+        if cells < 3:
+            return _spread(pen, status, count[1:], width)
+        here, known = (round(t / max(1, frame.last) * (cells - 1)) for t in (frame.t, max(frame.t, frame.reached)))
+        track = [pen.marks("━" * here + "●", "primary"), pen.marks("─" * (known - here), "muted")]
+        return [*status, *track, pen.marks("─" * (cells - 1 - known), "faint"), *count]
+
+
+def _params(frame: Frame, pen: Pen) -> Line:
+    """Those that the record carries can change during the run, as under doubling."""
+    subject, r = frame.subject, frame.now
+    live = {name: q.label for name, q in r.shown.items() if q.style == "param" and name in r.columns} if r else {}
+    line: Line = []
+    for name in sorted(subject.params, key=lambda name: (name not in subject.foreknown, name not in live)):
+        value = r[name] if r and name in live else subject.params[name]
+        text = str(value).lower() if isinstance(value, bool) else value if isinstance(value, str) else number(value)
+        line += [pen(f"  {live.get(name, name)} ", "muted"), pen(text)]
+        if name in subject.foreknown:
+            line.append(pen(" (from L*: foreknowledge)", "warning"))
+    return line
+
+
+def _spread(pen: Pen, left: Line, right: Line, width: int, *, keep_left: bool = False) -> Line:
+    room = min(width_of(left), width) if keep_left else max(width // 3, width - width_of(right) - 1)
+    return [*pen.fit(left, room), *pen.fit(right, width - room, right=True)]

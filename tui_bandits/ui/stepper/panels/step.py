@@ -1,0 +1,75 @@
+"""One step of the proof in full: why it is true, its terms, and its slack over time."""
+
+from tui_bandits.analysis.proofs.step import Reading
+from tui_bandits.api.claim import KINDS
+from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
+from tui_bandits.ui.drawing.numbers import number
+from tui_bandits.ui.drawing.pen import Line, Pen, width_of
+from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.panels.panel import Panel
+from tui_bandits.ui.stepper.panels.proof import MARKS
+
+
+class StepPanel(Panel):
+    index = 0
+
+    def titles(self, frame: Frame) -> tuple[str, str]:
+        if self.index >= len(frame.readings):
+            return "", ""
+        claim = frame.readings[self.index].claim
+        kind = "a conjecture" if claim.name == claim.formula else KINDS[claim.kind]
+        return f"{claim.name} · {kind}", "t tightest round   " * claim.pathwise + "esc close"
+
+    def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
+        if self.index >= len(frame.readings):
+            return []
+        reading = frame.readings[self.index]
+        chart_width = width * 2 // 5 if width >= 100 else width // 3 if width >= 60 else 0
+        room = width - chart_width - 2 * bool(chart_width)
+        words = _explanation(pen, reading, room)
+        slack = Series("", *frame.history.curve(frame.history.slack[self.index], frame.t), MARKS["holds"][1])
+        plot = Plot([Series("", slack.x, slack.x * 0, "faint", dashed=True), slack], x_range=(0, frame.span))
+        chart = [[pen("slack = right − left", "muted")], *draw_plot(pen, plot, chart_width, height - 1)]
+        rows = range(height)
+        return [
+            [
+                *pen.fit(words[row] if row < len(words) else [], room),
+                pen("  "),
+                *(chart[row] if row < len(chart) else []),
+            ]
+            for row in rows
+        ]
+
+    def clicked(self, frame: Frame, x: int, y: int) -> str:
+        return "tightest"
+
+
+def _explanation(pen: Pen, reading: Reading, width: int) -> list[Line]:
+    mark, colour, _ = MARKS[reading.standing.status]
+    lines = pen.paragraph(reading.claim.formula, width, "accent")
+    lines += pen.paragraph(f"{mark} {_verdict(reading)}", width, colour)
+    if now := reading.now:
+        arm = [("at arm", str(now.arm + 1))] if now.arm is not None else []
+        sides = [("left", number(now.left, 4)), ("right", number(now.right, 4))]
+        lines.append([])
+        for label, value in [*arm, *sides, *((label, number(term, 4)) for label, term in reading.terms.items())]:
+            pair = [pen(f"{label} ", "muted"), pen(value)]
+            if lines[-1] and width_of([*lines[-1], *pair]) > width:
+                lines.append([])
+            lines[-1] += [*pair, pen("   ")]
+    return [line[:-1] if width_of(line) > width else line for line in lines] + pen.paragraph(reading.claim.why, width)
+
+
+def _verdict(reading: Reading) -> str:
+    standing = reading.standing
+    if moment := standing.violation:
+        arm = "" if moment.arm is None else f", at arm {moment.arm + 1}"
+        return (
+            f"Violated in round {moment.round:,}{arm}: left {number(moment.left, 6)}, right {number(moment.right, 6)}."
+        )
+    if standing.status == "holds" and (moment := standing.tightest):
+        idle = "" if reading.applies else " It is not about this round."
+        return f"Holds so far. Least slack {number(moment.slack)}, in round {moment.round:,}.{idle}"
+    if standing.status == "inconclusive":
+        return f"Inconclusive: {standing.reason}. `tui-bandits check` judges it over many."
+    return f"Not applicable: {standing.reason}."

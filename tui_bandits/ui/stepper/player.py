@@ -1,0 +1,156 @@
+"""Moving through a view: seeking, playing at a speed, and stopping at breakpoints."""
+
+import copy
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+
+from tui_bandits.errors import InputError
+from tui_bandits.ui.stepper.breakpoints import Breakpoint
+from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.view import View
+
+SPEEDS = (1, 2, 5, 10, 30, 100, 300, 1_000, 10_000, 100_000, math.inf)
+_QUIET_SEEK = 0.15  # seconds; a longer seek shows the rounds going by
+_MOST_OWED = 0.25  # seconds of play that are made up after a delay
+
+
+class Player:
+    """`t` is the round on show, and `goal` the one that it is on its way to."""
+
+    def __init__(self, view: View, goal: int) -> None:
+        self.speed: float = 10
+        self.playing = False
+        self.rushing = False
+        """Flat out until it next pauses, whatever the speed."""
+        self.breakpoint: Breakpoint | None = None
+        self.news: deque[str] = deque()
+        """Things to tell the user, such as why it stopped."""
+        self.view, self.t = view, 0
+        self._owed = 0.0
+        self.seek(goal)
+
+    @property
+    def goal(self) -> int:
+        return min(self._wanted, self.view.last)
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self.t != self.goal or self._on_arrival is not None
+
+    def switch_to(self, view: View) -> None:
+        """Go to the same round, even if a failure has kept the last view from reaching it."""
+        self.view, self.t = view, 0
+        self.seek(self._wanted)
+
+    def seek(self, t: int, then: Callable[[], None] | None = None) -> None:
+        self.playing = self.rushing = False
+        self._wanted, self._on_arrival = max(1, t), then
+        self._since = time.perf_counter()
+        self._log_end: int | None = None
+
+    def step(self, rounds: int) -> None:
+        self.seek(min(self.goal + rounds, self.view.last))
+
+    def stop(self) -> None:
+        """Stay at the round on show."""
+        self.seek(self.t, self._on_arrival)
+
+    def play(self, rushing: bool = False) -> None:
+        self.seek(1 if self.goal == self.view.last else self.goal, lambda: self._begin_playing(rushing))
+
+    def toggle(self) -> None:
+        self.stop() if self.moving else self.play()
+
+    def change_speed(self, notches: int) -> None:
+        self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
+        self.rushing = False
+
+    def play_until(self, breakpoint_: Breakpoint | None) -> None:
+        if breakpoint_:
+            self._resume(copy.copy(breakpoint_))  # refuses a formula that cannot be worked out
+            self.play(rushing=True)
+        self.breakpoint = breakpoint_
+
+    def seek_tightest(self, index: int) -> None:
+        """Play the whole run, then go to where a claim first broke or else came closest."""
+        start = self.goal
+
+        def arrive() -> None:
+            standing = self.view.history.standings[index]
+            moment = standing.violation or standing.tightest
+            self.seek(moment.round if moment else start)
+            story = "first breaks here" if standing.violation else "is tightest here"
+            scope = "" if self.view.timeline.ended else f", of the first {self.view.timeline.reached:,} rounds"
+            self.news.append(f"{standing.claim.name}{f' {story}{scope}.' if moment else f': {standing.reason}.'}")
+
+        whole_run = self.view.history.standings[index].claim.pathwise and not self.view.timeline.ended
+        self.seek(self.view.last if whole_run else start, arrive)
+
+    def scroll_log(self, rows: int, height: int) -> None:
+        end = self.t if self._log_end is None else self._log_end
+        self._log_end = min(self.view.timeline.reached, max(height, end + rows))
+
+    def rest(self, frame_seconds: float) -> float | None:
+        """How long it can wait before `advance` has work. None is for ever."""
+        if not self.playing:
+            return 0 if self.moving else None
+        return 0 if self.rushing or self._owed >= 1 else frame_seconds / 2
+
+    def advance(self) -> None:
+        """Do about one block's work."""
+        timeline = self.view.timeline
+        if self.playing:
+            self._play_on()
+        elif self.t != self.goal:
+            if timeline.find(self.goal) is None:
+                timeline.approach(self.goal)
+            if timeline.find(self.goal) or not self.goal:
+                self.t = self.goal
+            elif self.goal > timeline.reached and time.perf_counter() - self._since > _QUIET_SEEK:
+                self.t = timeline.reached
+        if not self.playing and self.t == self.goal and (then := self._on_arrival):
+            self._on_arrival = None
+            then()
+
+    def frame(self) -> Frame | None:
+        """None while there is nothing to show but a seek that may end soon."""
+        if not self.t and self.goal:
+            return None
+        return self.view.frame(self.t, self.t if self._log_end is None else self._log_end)
+
+    def _begin_playing(self, rushing: bool) -> None:
+        try:
+            self._resume(self.breakpoint)
+        except InputError as error:  # it was set for another learner
+            self.breakpoint = None
+            self.news.append(f"The breakpoint is cleared: {error}")
+        self.playing, self.rushing, self._owed = True, rushing, 1.0
+
+    def _resume(self, breakpoint_: Breakpoint | None) -> None:
+        if breakpoint_ and (block := self.view.timeline.block(self.t)):
+            breakpoint_.resume(block.at(block.t == self.t), block.tracker)
+
+    def _play_on(self) -> None:
+        now, speed = time.perf_counter(), math.inf if self.rushing else self.speed
+        self._owed = min(self._owed + speed * (now - self._since + 1e-9), 1 + speed * _MOST_OWED)
+        self._since = now
+        if self._owed >= 1 and (block := self.view.timeline.block(self.t + 1)):
+            start = self.t + 1 - int(block.t[0])
+            stop = int(min(len(block), start + self._owed))
+            try:
+                hit = self.breakpoint.first(block, start, stop) if self.breakpoint else None
+            except InputError as error:
+                self.news.append(str(error))
+                return self.stop()
+            self.t = self._wanted = int(block.t[stop - 1 if hit is None else hit])
+            self._owed -= stop - start
+            if self.breakpoint and hit is not None:
+                self.news.append(f"Round {self.t:,}: {self.breakpoint.label}.")
+                return self.stop()
+        if self.t >= self.view.last:
+            if self.breakpoint:
+                self.news.append(f"The run ended with no stop for: {self.breakpoint.label}.")
+            self.stop()
+        return None

@@ -1,0 +1,102 @@
+"""What a timeline plays: a run that is compiled once that pays, with the proof checked as it goes."""
+
+import copy
+import sys
+import threading
+import time
+from typing import Any
+
+from tui_bandits.analysis.proofs.tracker import Tracker
+from tui_bandits.api.component import duplicate
+from tui_bandits.api.record import Record
+from tui_bandits.engine.run import Run
+from tui_bandits.engine.timeline import Source
+
+_PATIENCE = 0.3  # seconds of interpreting before it is worth loading Numba
+
+
+class Compilation:
+    """Shared by a run's checkpoints. Bundled code gives the same bits either way, so it need not be waited for."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._interpreted_seconds = 0.0
+        self.running = False
+        self.done = False
+        self.why_not = ""
+        if not run.portable or run.is_warm():
+            self._compile()
+
+    def note_interpreting(self, seconds: float) -> None:
+        self._interpreted_seconds += seconds
+        if self._interpreted_seconds > _PATIENCE and not (self.running or self.done):
+            self.running = True
+            threading.Thread(target=self._compile, name="tui-bandits compiler", daemon=True).start()
+
+    def _compile(self) -> None:
+        self.why_not = self._run.compile()
+        self.done, self.running = True, False
+
+
+class LiveRun:
+    def __init__(self, run: Run, compilation: Compilation) -> None:
+        self._run, self._compilation = run, compilation
+        self.block_size = run.block_size
+
+    @property
+    def t(self) -> int:
+        return self._run.t
+
+    @property
+    def finished(self) -> bool:
+        return self._run.finished
+
+    def record(self, rounds: int) -> Record:
+        compiled, started = self._compilation.done and not self._compilation.why_not, time.perf_counter()
+        self._run.mode = "compiled" if compiled else "interpreted"
+        block = self._run.record(rounds)
+        if not compiled:
+            self._compilation.note_interpreting(time.perf_counter() - started)
+        return block
+
+    def copy(self) -> "LiveRun":
+        return LiveRun(self._run.copy(), self._compilation)
+
+
+def checkpoint_bytes(run: Run) -> int:
+    copies: dict[int, Any] = {}
+    duplicate(run.game, copies)
+    return sum(sys.getsizeof(part) for original, part in copies.items() if original != id(part))
+
+
+class CheckedBlock(Record):
+    """A record with each claim worked out. `tracker` is as it stood before these rounds."""
+
+    def __init__(self, record: Record, tracker: Tracker) -> None:
+        super().__init__(record.columns, record.setting, record.params, record.shown)
+        self.tracker = tracker.copy()
+        self.steps = tracker.feed(record)
+
+
+class Checked:
+    """Any source, with the claims' running sums checkpointed beside it."""
+
+    def __init__(self, source: Source[Record], tracker: Tracker) -> None:
+        self._source, self._tracker = source, tracker
+        self.block_size = source.block_size
+
+    @property
+    def t(self) -> int:
+        return self._source.t
+
+    @property
+    def finished(self) -> bool:
+        return self._source.finished
+
+    def record(self, rounds: int) -> CheckedBlock:
+        return CheckedBlock(self._source.record(rounds), self._tracker)
+
+    def copy(self) -> "Checked":
+        twin = copy.copy(self)
+        twin._source, twin._tracker = self._source.copy(), self._tracker.copy()
+        return twin

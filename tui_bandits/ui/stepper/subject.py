@@ -1,0 +1,98 @@
+"""What the stepper shows: one run, live or recorded. A change makes a new subject."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tui_bandits.analysis.proofs.tracker import Tracker
+from tui_bandits.api.metric import Metric
+from tui_bandits.api.record import Record
+from tui_bandits.api.setting import Setting
+from tui_bandits.engine.timeline import Source
+from tui_bandits.registry import Registry
+from tui_bandits.ui.stepper.words import stock_narration
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the command line asked for."""
+
+    source: str
+    plugins: tuple[Path, ...] = ()
+    settings: tuple[str, ...] = ()
+    learner: str | None = None
+    run: int | None = None
+    round: int | None = None
+
+
+class Subject:
+    title: str
+    lesson = ""
+    about = ""
+    description = ""
+    """The learner's rule."""
+    learners: list[str]
+    learner: str
+    point: Mapping[str, float]
+    run: int
+    state = ""
+    """What else tells this run from others, such as its seed."""
+    steps: str
+    setting: Setting
+    params: Mapping[str, Any]
+    foreknown: tuple[str, ...] = ()
+    """The parameters that were worked out from L*."""
+    registry: Registry
+    tracker: Tracker
+    first_round = 1
+    last_round: int
+    checkpoint_bytes = 1
+    stamps: Stamps
+    """The files that it was made from, as they were then."""
+
+    @property
+    def compiling(self) -> bool:
+        return False
+
+    def source(self) -> Source[Record]:
+        """The rounds, from the first."""
+        raise NotImplementedError
+
+    def notes(self) -> list[str]:
+        """What the user should know, such as what was read from a file."""
+        return list(self.registry.problems)
+
+    def narrate(self, r: Record) -> str:
+        return stock_narration(r)
+
+    def with_conjecture(self, text: str) -> "Subject":
+        raise NotImplementedError
+
+    def reloaded(self) -> "Subject":
+        raise NotImplementedError
+
+    def metrics(self) -> dict[str, Metric]:
+        """Those that the chart can show, the leading one first."""
+        installed: list[Metric] = [cls() for cls in self.registry.all("metrics").values()]
+        known = [metric for metric in installed if not (metric.by_phase or metric.unavailable(self.setting))]
+        offered = [metric for metric in known if metric.is_regret or metric.by_default(self.setting)]
+        offered.sort(key=lambda metric: (not metric.by_default(self.setting), metric.rank))
+        asked = [metric for name in self._asked_metrics() for metric in known if metric.name == name]
+        return {metric.name: metric for metric in asked + offered}
+
+    def _asked_metrics(self) -> list[str]:
+        return []
+
+
+def stamps_of(paths: Iterable[Path]) -> Stamps:
+    def stamp(path: Path) -> tuple[int, int] | None:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return {path: stamp(path) for path in paths}

@@ -1,0 +1,71 @@
+"""One subject's timeline and history, and the frame for any of its rounds."""
+
+import numpy as np
+
+from tui_bandits.api.record import Record
+from tui_bandits.engine.timeline import Timeline
+from tui_bandits.errors import InputError
+from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.history import History
+from tui_bandits.ui.stepper.sources import Checked
+from tui_bandits.ui.stepper.subject import Subject
+
+_LOG_ROWS = 40
+_LOG_CELLS = 200_000
+
+
+class View:
+    """Making one plays the first round, so a subject that cannot be played is refused here."""
+
+    def __init__(self, subject: Subject, earlier: "View | None" = None) -> None:
+        self.subject = subject
+        self.history = History(subject.setting, subject.metrics(), len(subject.tracker.claims))
+        source = Checked(subject.source(), subject.tracker.copy())
+        self.timeline = Timeline(source, self.history.add, subject.checkpoint_bytes)
+        if self.timeline.block(1) is None and self.timeline.error:
+            raise InputError(self.timeline.error)
+        self.metric = earlier.metric if earlier and earlier.metric in self.history.metrics else self._metrics()[0]
+        self._before = (earlier.history, earlier.timeline.reached) if earlier else (None, 0)
+        renamed = earlier and earlier.subject.learner != subject.learner
+        self._before_name = earlier.subject.learner if earlier and renamed else "before"
+
+    @property
+    def last(self) -> int:
+        return self.timeline.reached if self.timeline.ended else self.subject.last_round
+
+    def next_metric(self) -> None:
+        names = self._metrics()
+        self.metric = names[(names.index(self.metric) + 1) % len(names)]
+
+    def frame(self, t: int, log_end: int) -> Frame:
+        log = self._rounds_up_to(log_end)
+        now, readings, bound, score = None, [], None, np.nan
+        if block := self.timeline.block(t):
+            index = t - int(block.t[0])
+            now, readings = block.at(index), [step.at(index) for step in block.steps]
+            alone = block.at(slice(index, index + 1))
+            bound, score = block.tracker.bound(alone), float(self.history.score(alone, self.metric)[0])
+        narration = self.subject.narrate(now) if now else ""
+        if now and now.forced:
+            narration = f"Picked by hand. {narration}"
+        if now and t == self.last and now.stopped and now.recommended >= 0:
+            narration += f" It stops here, and names arm {now.recommended + 1}."
+        return Frame(
+            self.subject, self.history, self.metric, score, t, self.timeline.reached, self.last, self.timeline.error,
+            now, narration, log, readings, bound, *self._before, self._before_name,
+        )  # fmt: skip
+
+    def _metrics(self) -> list[str]:
+        return list(self.history.metrics)
+
+    def _rounds_up_to(self, last: int) -> Record | None:
+        t = max(1, last + 1 - max(2, min(_LOG_ROWS, _LOG_CELLS // self.subject.setting.arms)))
+        pieces = []
+        while t <= last and (block := self.timeline.block(t)):
+            pieces.append(block.at(slice(t - block.t[0], last + 1 - block.t[0])))
+            t += len(pieces[-1])
+        if not pieces:
+            return None
+        first = pieces[0]
+        columns = {name: np.concatenate([piece[name] for piece in pieces], axis=-1) for name in first.columns}
+        return Record(columns, first.setting, first.params, first.shown)
