@@ -2,7 +2,9 @@
 
 import functools
 
-from tui_bandits import Run, load_scenario
+import numpy as np
+
+from tui_bandits import Record, Run, load_scenario
 from tui_bandits.registry import Registry
 
 bundled_registry = functools.cache(Registry)
@@ -20,3 +22,28 @@ def play(learner, environment, *, mode="auto", run=1, **top):
     """The record of one whole run."""
     made = match(learner, environment, **top)
     return Run(made, run, mode=mode).record(made.setting.horizon)
+
+
+def coins(*losses, **keys):
+    return {"kind": "bernoulli", "losses": list(losses), **keys}
+
+
+def suitable_environment(kind):
+    """A small random environment that the bundled learner of this kind accepts."""
+    if kind == "exp4":
+        return {"kind": "advice", "gains": [[0.8, 0.3, 0.5], [0.2, 0.7, 0.5]], "policies": [[1, 2], [2, 1], [3, 3]]}
+    if kind in ("linucb", "linear-thompson"):
+        return {"kind": "linear", "arms": 3, "features": 3}
+    return coins(0.5, 0.45, 0.7, 0.5, 0.6)
+
+
+def differences(one, other):
+    """The columns in which two records differ in any bit."""
+    assert one.columns.keys() == other.columns.keys()
+    return [name for name in one.columns if not np.array_equal(one[name], other[name], equal_nan=True)]
+
+
+def joined(records):
+    first = records[0]
+    columns = {name: np.concatenate([record[name] for record in records], axis=-1) for name in first.columns}
+    return Record(columns, first.setting, first.params, first.shown)

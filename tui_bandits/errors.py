@@ -1,6 +1,7 @@
 """The two ways that things go wrong: in what a user gave, or in a plugin's code."""
 
 import difflib
+import itertools
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,11 +17,17 @@ class PluginError(InputError):
 
     @classmethod
     def wrapping(cls, error: BaseException, subject: str) -> "PluginError":
-        core = str(Path(__file__).parent) + "/"
         frames = traceback.extract_tb(error.__traceback__)
-        own = [f for f in frames if not f.filename.replace("\\", "/").startswith((core.replace("\\", "/"), "<"))]
+        own = list(itertools.dropwhile(_is_machinery, frames))
         cause = "".join(traceback.format_exception_only(error)).strip()
         return cls(f"{subject}: {cause}\n{''.join(traceback.format_list(own[:8]))}".rstrip())
+
+
+def _is_machinery(frame: traceback.FrameSummary) -> bool:
+    """Whether a frame is one of those that lead up to a plugin's code."""
+    folders = Path(frame.filename).parents
+    ours = Path(__file__).parent in folders or {"importlib", "pluggy"} & {folder.name for folder in folders}
+    return bool(ours) or frame.filename.startswith("<") or frame.name in ("reveal", "release")
 
 
 @contextmanager

@@ -43,8 +43,8 @@ class Registry:
     def __init__(self, files: Iterable[str | Path] = (), *, user_plugins: bool = True) -> None:
         self.problems: list[str] = []
         self.files = [Path(file).resolve() for file in files]
-        self.local_files: set[Path] = set()
-        """The plugin files and the neighbouring files that they import."""
+        self.sources: dict[Path, bytes] = {}
+        """The plugin files and the neighbouring files that they import, as they were when loaded."""
         self.added: list[object] = []
         """The plugins given to `add`, which another process could not load."""
         self._items: dict[str, dict[str, Any]] = {group: {} for group in GROUPS}
@@ -61,6 +61,10 @@ class Registry:
         own = sorted(user_folder().glob("*.py")) if user_plugins else []
         for file in dict.fromkeys([*(file.resolve() for file in own), *self.files]):
             self._load(str(file), lambda file=file: self._import_file(file))  # type: ignore[misc]
+
+    @property
+    def local_files(self) -> set[Path]:
+        return set(self.sources)
 
     def all(self, group: str) -> dict[str, Any]:
         return self._items[group]
@@ -138,12 +142,12 @@ class Registry:
                     self._load(module.name, lambda name=module.name: importlib.import_module(name))  # type: ignore[misc]
 
     def _import_file(self, file: Path) -> ModuleType:
-        self.local_files.add(file)
+        self.sources[file] = file.read_bytes()
         module = ModuleType(f"plugin_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
         module.__file__ = str(file)
         sys.modules[module.__name__] = module
         with self._neighbours_of(file):
-            exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
+            exec(compile(self.sources[file], str(file), "exec", dont_inherit=True), vars(module))
         return module
 
     @contextlib.contextmanager
@@ -160,7 +164,7 @@ class Registry:
             for name in set(sys.modules) - before:
                 top = file.parent / name.partition(".")[0]
                 path = Path(getattr(sys.modules[name], "__file__", None) or "")
-                if path == top.with_suffix(".py") or path.is_relative_to(top):
-                    self.local_files.add(path)
+                if top.name not in before and (path == top.with_suffix(".py") or path.is_relative_to(top)):
+                    self.sources[path] = path.read_bytes()
                     del sys.modules[name]
             del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(file.parent))]

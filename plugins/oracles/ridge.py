@@ -1,4 +1,4 @@
-from tui_bandits import Floats, Now, Oracle, RidgeModels, Seen, hookimpl, param
+from tui_bandits import Floats, Now, Oracle, RidgeModels, Seen, hookimpl, param, shows
 
 
 class Ridge(Oracle):
@@ -9,6 +9,10 @@ class Ridge(Oracle):
 
     def start(self, arms: int) -> None:
         self.models = RidgeModels(self.scope.setting, self.penalty)
+
+    @shows("unclipped", style="hidden")
+    def unclipped(self) -> bool:
+        return not self.clip
 
     def predict(self, now: Now, gains: Floats) -> None:
         self.models.predict(now.features, gains)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param
+from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param, shows
 
 
 class Table(Oracle):
@@ -17,6 +17,10 @@ class Table(Oracle):
             raise InputError('the table oracle needs finitely many contexts; use oracle = "ridge"')
         shape = (1 if self.merges_contexts else max(1, setting.contexts), arms)
         self.counts, self.sums, self.means = np.zeros(shape), np.zeros(shape), np.full(shape, self.initial)
+
+    @shows("unclipped", style="hidden")
+    def unclipped(self) -> bool:
+        return not (self.clip and 0.0 <= self.initial <= 1.0)
 
     def predict(self, now: Now, gains: Floats) -> None:
         row = 0 if self.merges_contexts else now.context

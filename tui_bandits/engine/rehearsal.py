@@ -44,4 +44,4 @@ def _adopt(owner: Any, trial: Any, seen: set[int]) -> None:
 
 def _asks_what_is_set(cls: type) -> bool:
     asking = {"hasattr", "getattr", "vars", "__dict__", "AttributeError"}
-    return any(asking & set(source.names_in(function.__code__)) for function in source.functions_of(cls))
+    return bool(asking & source.names_used_by(cls))

@@ -118,12 +118,12 @@ class Run:
         while not self.finished:
             yield self.record(self.block_size)
 
-    def sample(self, rounds: Ints) -> Record:
+    def sample(self, rounds: Ints, pulse: Callable[[int], None] | None = None) -> Record:
         """Play through the last of these increasing rounds, and record only them."""
         self.game.tape = taped = self._tape_class(rounds, tape.height_of(self._columns, self.setting.arms), True)
         taped.make_room_for_offers(self.setting)
         try:
-            self.skip(int(rounds[-1]) if len(rounds) else 0)
+            self.skip(int(rounds[-1]) if len(rounds) else 0, pulse)
         finally:
             self.game.tape = self._tape_class()
         record = self.read(taped.cells[:, : taped.written], self._columns)

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tui_bandits.api.algorithm import Algorithm
 from tui_bandits.api.component import Component, Floats, Ints, frozen, rarely
 from tui_bandits.api.plugin import Plugin
 from tui_bandits.api.quantities import Quantity, declared_quantities
 from tui_bandits.api.record import DERIVED
 from tui_bandits.api.setting import Setting
 from tui_bandits.errors import InputError
+from tui_bandits.helpers.player import Player
 
 
 class Column(NamedTuple):
@@ -115,7 +117,7 @@ def shown_columns(game: Any) -> tuple[Column, ...]:
 def _columns_of(owner: Component, path: str, prefix: str, arms: int, seen: set[int]) -> Iterator[Column]:
     seen.add(id(owner))
     quantities = declared_quantities(type(owner))
-    if isinstance(owner, Plugin) and owner.group == "algorithms":
+    if isinstance(owner, Algorithm):
         for name, declared in owner.params.items():
             if declared.type is float and getattr(owner, name) is not None:
                 quantities.setdefault(name, Quantity(declared.symbol or name, declared.help, "param"))
@@ -138,7 +140,8 @@ def _columns_of(owner: Component, path: str, prefix: str, arms: int, seen: set[i
         yield Column(prefix + name, f"{path}.{name}{reader}", drawn, bool if quantity.style == "flag" else float)
     inner = [(name, part) for name, part in vars(owner).items() if isinstance(part, Component)]
     for name, part in sorted(inner, key=lambda item: not isinstance(item[1], Plugin)):
-        if id(part) not in seen and name.isidentifier():
+        rival = isinstance(part, Player) or (isinstance(part, Algorithm) and not path.startswith("game.learner"))
+        if id(part) not in seen and name.isidentifier() and not rival:
             inner_prefix = f"{prefix}{name}_" if isinstance(part, Plugin) else prefix
             yield from _columns_of(part, f"{path}.{name}", inner_prefix, arms, seen)
 

@@ -46,7 +46,7 @@ class IndexPolicy(Algorithm):
         self.gain_total = np.zeros(arms)
         self.greedy = Greedy(arms, self.ties)
         self.ceilings = Tournament(arms)
-        self.t = 0
+        self.t = 1
         self.window, self.window_end, self.scored = 1, 0, 0
         self.low_level, self.high_level = 0.0, 0.0
         self.leader, self.rival = 0, math.inf  # the leader's own ceiling is left stale while it leads

@@ -1,6 +1,6 @@
 import math
 
-from tui_bandits import Algorithm, IndexPolicy, hookimpl
+from tui_bandits import Algorithm, IndexPolicy, hookimpl, param
 
 
 class MOSS(IndexPolicy):
@@ -9,8 +9,10 @@ class MOSS(IndexPolicy):
     proof = "moss"
     theory = "sqrt(K * T)"
 
+    anytime: bool = param(False, help="put the round t in place of T")
+
     def level(self, t: int) -> float:
-        return self.horizon / self.arms
+        return (t if self.anytime else self.horizon) / self.arms
 
     def score(self, arm: int, level: float) -> float:
         count = self.count[arm]

@@ -10,6 +10,7 @@ class UCB1(IndexPolicy):
     """
 
     name = "ucb1"
+    proof = "ucb1"
     unbounded = True
 
     c: float = param(2, at_least=0, help="scale of the bonus")

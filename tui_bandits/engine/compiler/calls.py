@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba.core import compiler, errors, registry, targetconfig, types, typing
 from numba.core.codegen import JITCodeLibrary
-from numba.core.extending import intrinsic
+from numba.core.extending import intrinsic, overload
 from numba.core.typing.templates import AbstractTemplate, fold_arguments
 
 from tui_bandits.api.bits import power_of_two, wrapping_product
@@ -52,13 +52,20 @@ def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
     library = _Unoptimised(TARGET.codegen(), function.__qualname__)
     _in_progress.add((function, args))
     try:
-        result = compiler.compile_extra(TYPING, TARGET, function, args, None, flags, {}, library, Pipeline)
+        result = compiler.compile_extra(TYPING, TARGET, _homed_here(function), args, None, flags, {}, library, Pipeline)
     finally:
         _in_progress.discard((function, args))
     library.finalize()
     if hasattr(function, "rare"):
         library._final_module.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
     return result
+
+
+def _homed_here(function: FunctionType) -> FunctionType:
+    """Loading cached code imports each function's module, which a plugin's own file may not allow."""
+    twin = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
+    twin.__module__, twin.__kwdefaults__ = __name__, function.__kwdefaults__
+    return twin
 
 
 def _python_class(numba_type: Any) -> type:
@@ -135,6 +142,11 @@ def _power_of_two(_typing: Any, exponent: Any) -> Any:
         return builder.bitcast(bits, context.get_value_type(types.float64))
 
     return types.float64(types.int64), emit
+
+
+@overload(abs, strict=False)  # type: ignore[untyped-decorator]
+def _abs_of_array(values: Any) -> Any:
+    return (lambda values: np.abs(values)) if isinstance(values, types.Array) else None
 
 
 TYPING.refresh()

@@ -20,7 +20,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.extending import intrinsic
 
 from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.layout import Layout
+from tui_bandits.engine.compiler.layout import Layout, layouts_in
 
 Kernel = Callable[[int, int, int], None]
 _SIGNATURE = (types.int64, types.int64, types.int64)
@@ -93,7 +93,7 @@ def _numba_cache_in(folder: Path) -> Any:
 def _prepare(layout: Layout) -> None:
     from tui_bandits.engine.compiler import calls, objects
 
-    classes = {part.cls for part in source.layouts_in(layout)}
+    classes = {part.cls for part in layouts_in(layout)}
     if not all(map(source.is_bundled, classes)):
         calls.forget_outside_code()
         objects.object_type.cache_clear()
@@ -118,7 +118,7 @@ def _reason(error: Exception) -> str:
     """The innermost cause in Numba's long report, with the plugin's line."""
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     causes = re.findall(r"(`\w+` .*|Untyped global name '\w+'|Unknown attribute '\w+'|Use of unsupported .*)", report)
-    calls = re.findall(r"No implementation of function Function\(<[\w -]*? '?(\w+)", report)
+    calls = re.findall(r"No implementation of function Function\(<(?:built-in )?\w+ '?(\w+)", report)
     lines = [line.strip() for line in report.splitlines() if line.strip() and "Failed in" not in line]
     cause = causes[0] if causes else f"Numba has no `{calls[0]}` for these types" if calls else "".join(lines[:1])
     cause = re.sub(r"(?:Untyped global name|Unknown attribute) '(\w+)'", r"Numba cannot compile `\1`", cause)

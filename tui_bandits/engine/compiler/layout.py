@@ -4,12 +4,15 @@ The Python objects stay the truth. Numbers are copied into the block and back; a
 by address. So a run can change between compiled and interpreted at any round.
 """
 
+import hashlib
 import struct
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from tui_bandits.api.component import Component
+from tui_bandits.engine.compiler import source
 
 Kind = Literal["float", "int", "bool", "array", "constant", "inside", "shared", "list", "opaque"]
 WORD = 8
@@ -35,6 +38,18 @@ class Layout(NamedTuple):
 
     cls: type
     fields: tuple[Field, ...]
+
+
+def layouts_in(layout: Layout) -> Iterator[Layout]:
+    yield layout
+    for field in layout.fields:
+        if isinstance(field.detail, Layout):
+            yield from layouts_in(field.detail)
+
+
+def digest_of(layout: Layout) -> str:
+    fields = [(*f[:3], digest_of(f.detail) if isinstance(f.detail, Layout) else f.detail) for f in layout.fields]
+    return hashlib.sha256(repr((source.class_digest(layout.cls), fields)).encode()).hexdigest()[:32]
 
 
 class Slot(NamedTuple):
@@ -73,15 +88,18 @@ class Image:
         start = len(self._words)
         self._placed[id(owner)] = None
         fields = []
+        cls: type = type(owner)
         for name, value in sorted(vars(owner).items()):
             word = len(self._words)
             kind, detail = self._place_value(value)
+            if kind in ("constant", "opaque") and name not in source.names_used_by(cls):
+                kind, detail = "opaque", "text or other data"  # so that a new file's name compiles nothing anew
             fields.append(field := Field(name, kind, word - start, detail))
             if kind in ("float", "int", "bool"):
                 self.numbers.append(Slot(owner, field, word))
             elif kind == "array":
                 self.arrays.append(Slot(owner, field, word))
-        layout = Layout(type(owner), tuple(fields))
+        layout = Layout(cls, tuple(fields))
         self._placed[id(owner)] = layout, start
         return layout
 

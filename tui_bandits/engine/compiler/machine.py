@@ -9,20 +9,20 @@ import numpy as np
 
 from tui_bandits.api.component import Component
 from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of
+from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of, digest_of, layouts_in
 
 _kernels: dict[str, Any] = {}  # by digest: a kernel, or the reason that there is none
-_bundled_digest = functools.cache(source.digest_of)
+_bundled_digest = functools.cache(digest_of)
 
 
 @functools.cache
 def is_portable(layout: Layout) -> bool:
     """Bundled code keeps to scalar arithmetic, which gives the same bits compiled or interpreted."""
-    return all(source.is_bundled(part.cls) for part in source.layouts_in(layout))
+    return all(source.is_bundled(part.cls) for part in layouts_in(layout))
 
 
 def _digest(layout: Layout) -> str:
-    return _bundled_digest(layout) if is_portable(layout) else source.digest_of(layout)
+    return _bundled_digest(layout) if is_portable(layout) else digest_of(layout)
 
 
 def is_loaded(layout: Layout) -> bool:
@@ -35,7 +35,7 @@ def kernel_for(layout: Layout) -> Any:
     if digest not in _kernels:
         from tui_bandits.engine.compiler.kernel import CannotCompile, build_kernel
 
-        outside = [part.cls for part in source.layouts_in(layout) if not source.is_bundled(part.cls)]
+        outside = [part.cls for part in layouts_in(layout) if not source.is_bundled(part.cls)]
         checked = any(getattr(cls, "check_bounds", False) for cls in outside)
         try:
             _kernels[digest] = build_kernel(layout, digest, checked)

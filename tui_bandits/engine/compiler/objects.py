@@ -20,7 +20,7 @@ from numba.np import arrayobj, numpy_support
 
 from tui_bandits.engine.compiler import source
 from tui_bandits.engine.compiler.calls import TYPING, call_template, compiled, emit_call
-from tui_bandits.engine.compiler.layout import Field, Layout
+from tui_bandits.engine.compiler.layout import Field, Layout, digest_of
 
 I64 = ir.IntType(64)
 _NUMBERS = {"float": types.float64, "int": types.int64, "bool": types.boolean}
@@ -33,7 +33,7 @@ class ObjectType(types.Type):  # type: ignore[misc]
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.fields = {field.name: field for field in layout.fields}
-        super().__init__(f"{layout.cls.__name__}_{source.digest_of(layout)[:12]}")
+        super().__init__(f"{layout.cls.__name__}_{digest_of(layout)[:12]}")
 
     @property
     def key(self) -> Any:

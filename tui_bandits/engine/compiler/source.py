@@ -13,21 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from tui_bandits.engine.compiler.layout import Layout
-
 _NEVER_COMPILED = {"__init__", "__init_subclass__", "start", "narrate", "params_in_force"}
 _OURS = ("tui_bandits", "tui_bandits_plugins")
 
 
 def is_bundled(code: type | FunctionType) -> bool:
-    return (code.__module__ or "").partition(".")[0] in _OURS
-
-
-def layouts_in(layout: Layout) -> Iterator[Layout]:
-    yield layout
-    for field in layout.fields:
-        if isinstance(field.detail, Layout):
-            yield from layouts_in(field.detail)
+    module = code.__module__ if isinstance(code, type) else code.__globals__.get("__name__", "")
+    return module.partition(".")[0] in _OURS
 
 
 @functools.cache
@@ -98,16 +90,6 @@ def _describe(value: Any) -> Any:
     return str(getattr(value, "__module__", "")), name if isinstance(name, str) else type(value).__name__
 
 
-def digest_of(layout: Layout) -> str:
-    """Covers bytecode and the values that it reads, so it follows edits to imported files too.
-
-    Not cached for outside code, whose globals a script may change between runs.
-    """
-    fields = [(*f[:3], digest_of(f.detail) if isinstance(f.detail, Layout) else f.detail) for f in layout.fields]
-    code = (_bundled_digest if is_bundled(layout.cls) else _class_digest)(layout.cls)
-    return hashlib.sha256(repr((code, fields)).encode()).hexdigest()[:32]
-
-
 def _class_digest(cls: type) -> str:
     constants = [
         (name, _describe(value))
@@ -123,6 +105,20 @@ def _class_digest(cls: type) -> str:
 
 
 _bundled_digest = functools.cache(_class_digest)
+
+
+def class_digest(cls: type) -> str:
+    """Covers bytecode and the values that it reads, so it follows edits to imported files too.
+
+    Not cached for outside code, whose globals a script may change between runs.
+    """
+    return _bundled_digest(cls) if is_bundled(cls) else _class_digest(cls)
+
+
+@functools.cache
+def names_used_by(cls: type) -> frozenset[str]:
+    return frozenset(name for function in functions_of(cls) for name in names_in(function.__code__))
+
 
 SUPER = "_super_"
 
