@@ -9,14 +9,15 @@ from pathlib import Path
 
 import tui_bandits
 
-REPEATS = 3
+REPEATS = 2
+SPREAD, CLOSE = "a / (K + 1)", "0.5 + a / 1e5"
 
 
-def exp3(runs: int, horizon: int, arms: int = 10) -> str:
+def exp3(runs: int, horizon: int, arms: int = 10, means: str = SPREAD) -> str:
     return f"""
         horizon = {horizon}
         runs = {runs}
-        environment = {{ kind = "bernoulli", losses = {{ arms = {arms}, each = "a / (K + 1)", shuffle = true }} }}
+        environment = {{ kind = "bernoulli", losses = {{ arms = {arms}, each = "{means}", shuffle = true }} }}
         [[learner]]
         kind = "exp3"
     """
@@ -34,9 +35,9 @@ def command(scenario: Path, text: str, *options: str) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def nanoseconds_a_round(scenario: Path, runs: int, horizon: int) -> float:
+def nanoseconds_a_round(scenario: Path, runs: int, horizon: int, means: str) -> float:
     """On one core, through the public function."""
-    scenario.write_text(exp3(runs, horizon))
+    scenario.write_text(exp3(runs, horizon, means=means))
     times = []
     for _ in range(REPEATS):
         start = time.process_time()
@@ -53,17 +54,17 @@ def measure() -> list[tuple[str, str, str]]:
         one, _ = command(path, exp3(1000, 10**6), "--jobs", "1")
         two, memory = command(path, exp3(1000, 10**6), "--jobs", "2")
         _, wide = command(path, exp3(200, 10_000, arms=1000), "--out", "wide")
-        short, long = nanoseconds_a_round(path, 10**5, 1000), nanoseconds_a_round(path, 1, 10**8)
+        ratios = []
+        for label, means in (("spread", SPREAD), ("close", CLOSE)):
+            short, long = (nanoseconds_a_round(path, runs, 10**8 // runs, means) for runs in (10**5, 1))
+            measured = f"{short / long:.2f}× ({short:.1f} ns against {long:.1f} ns)"
+            ratios.append((f"A round in 10⁵ runs of 1,000 against one of 10⁸, {label} arms", measured, "at most 2×"))
     return [
         ("Warm `run` of 20 runs of 1,000 rounds", f"{small:.2f} s", "under 1 s"),
         ("10⁹ rounds of Exp3, two cores against one", f"{one / two:.2f}× ({two:.1f} s against {one:.1f} s)", "1.8×"),
         ("Memory for those 1,000 runs of 10⁶ rounds", f"{memory:.0f} MB", "under 500 MB"),
         ("Memory at K = 1,000 with curves and --out", f"{wide:.0f} MB", "under 500 MB"),
-        (
-            "A round of 10⁵ runs of 1,000, against one run of 10⁸",
-            f"{short / long:.2f}× ({short:.1f} ns against {long:.1f} ns)",
-            "at most 2×",
-        ),
+        *ratios,
     ]
 
 

@@ -102,6 +102,13 @@ def test_changed_inputs_are_neither_mixed_nor_overwritten_unasked(cli, local, tm
     assert contents(out)["notes.txt"] == b"mine"
 
 
+def test_results_are_tied_to_the_plugin_as_it_was_loaded(cli, local, tmp_path):
+    loaded = tui_bandits.load_scenario(local[0], plugins=[local[2]])
+    (tmp_path / "own/step_size.py").write_text("STEP = 7")
+    tui_bandits.run(loaded, out=tmp_path / "out")
+    assert "step_size.py" in cli("run", *local, "--out", tmp_path / "out").err
+
+
 def test_an_installed_plugins_code_counts_as_an_input(cli, scenario, tmp_path, monkeypatch):
     cli("run", scenario, "--out", tmp_path / "out")
     real = provenance._package_digest

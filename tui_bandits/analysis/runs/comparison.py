@@ -76,6 +76,6 @@ def _ceiling(match: Match, pulse: Pulse) -> Ceiling | None:
     tracker = Tracker.of(match)
     if not any(claim.bounds for claim in tracker.claims):
         return None
-    record = Run(match).sample(curve_rounds(match.setting))
+    record = Run(match).sample(curve_rounds(match.setting), pulse)
     bound = tracker.bound(record)
     return bound and Ceiling(bound, record.t.tolist(), metric_named(match, bound.metric).label)

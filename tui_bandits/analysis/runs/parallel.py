@@ -26,7 +26,7 @@ JOBS = 1_024
 _WORTH_THREADS = 0.02  # seconds of compiled code
 _WORTH_PROCESSES = 3.0  # seconds of Python
 _PYTHON_SHARE = 0.1  # past this, threads mostly wait for each other
-_PIECE_SECONDS = 0.05, 5.0
+_PIECE_SECONDS = 0.1, 5.0
 _AHEAD = 8  # pieces in flight for each worker
 
 
@@ -50,7 +50,7 @@ def map_runs(
         return
     with _pool_for(scenario, work, tasks, jobs, cluster, meter) as pool:
         least, most = _PIECE_SECONDS
-        seconds = min(most, max(least, meter.total / (100 * (pool.width() if pool else 1))))
+        seconds = min(most, max(least, meter.total / (30 * (pool.width() if pool else 1))))
         pieces = (piece for task in tasks for piece in task.pieces(seconds))
         for piece, value in _in_order(pool, pieces) if pool else _one_by_one(Matches(scenario), work, pieces, meter):
             meter.finish(piece)

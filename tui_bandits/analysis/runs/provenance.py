@@ -22,10 +22,10 @@ Fingerprint = dict[str, str]
 def fingerprint(scenario: Scenario, packages: Iterable[str]) -> Fingerprint:
     """Call it once every match has been made, which is when the data files are known."""
     inputs = {"the scenario": digest(json.dumps(scenario.data, default=plain).encode())}
-    for kind, files in (("data", scenario.files), ("plugin", scenario.registry.local_files)):
-        for file in sorted(files):
-            name = f"the {kind} file {file.name}"
-            inputs[name] = digest(inputs.get(name, "").encode() + _file_digest(file))  # two may share a name
+    data = [(f"the data file {file.name}", _file_digest(file)) for file in sorted(scenario.files)]
+    code = [(f"the plugin file {file.name}", source) for file, source in sorted(scenario.registry.sources.items())]
+    for name, content in data + code:
+        inputs[name] = digest(inputs.get(name, "").encode() + content)  # two may share a name
     return inputs | package_digests(packages)
 
 

@@ -59,7 +59,8 @@ class Recipe:
         registry = scenario.registry
         own = [file for file in map(Path.resolve, sorted(user_folder().glob("*.py"))) if file in registry.local_files]
         plugins = [_packed(file) for file in [*own, *registry.files]]
-        files = {_packed(file): file.read_bytes() for file in scenario.files | registry.local_files}
+        contents = {file: file.read_bytes() for file in scenario.files} | registry.sources
+        files = {_packed(file): content for file, content in contents.items()}
 
         def repointed(value: Any) -> Any:
             if isinstance(value, dict):
