@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 
 from tui_bandits import Environment, Now, hookimpl, param
@@ -8,7 +6,7 @@ from tui_bandits import Environment, Now, hookimpl, param
 class Linear(Environment):
     """Coins whose mean gain is ⟨θ(a), x⟩, for a context x on the simplex.
 
-    Each run draws every θ(a) uniformly from [0, 1]ᵈ. Contexts are squared exponential draws, scaled
+    Each run draws every θ(a) uniformly from [0, 1]ᵈ. Contexts are fourth powers of uniform draws, scaled
     to sum to 1, so that a few features dominate each.
     """
 
@@ -30,8 +28,8 @@ class Linear(Environment):
     def offer(self, now: Now) -> None:
         total = 0.0
         for i in range(self.features):
-            draw = math.log(1.0 - self.luck.uniform(now.t, self.arms + i))
-            now.features[i] = draw * draw + 1e-12
+            draw = 1.0 - self.luck.uniform(now.t, self.arms + i)
+            now.features[i] = draw * draw * draw * draw
             total += now.features[i]
         for arm in range(self.arms):
             self.means[arm] = 0.0

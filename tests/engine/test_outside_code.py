@@ -141,7 +141,8 @@ def test_rounding_passes_validation(plugin):
 
 def test_an_edit_to_a_plugin_or_its_import_takes_effect_despite_the_cache(plugin, tmp_path):
     def pulls():
-        script = "import sys, support as s; print(s.play('mine', s.coins(0, 1, 1), horizon=9, plugins=sys.argv[1:]).pulls[:, -1].tolist())"
+        played = "s.play('mine', s.coins(0, 1, 1), horizon=9, plugins=sys.argv[1:])"
+        script = f"import sys, support as s; print({played}.pulls[:, -1].tolist())"
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(sys.path),
             "TUI_BANDITS_CACHE": str(tmp_path / "cache"),

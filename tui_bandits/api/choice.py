@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_bandits.api.component import Component, Floats
+from tui_bandits.api.component import Component, Floats, rarely
 from tui_bandits.api.round import Now
 from tui_bandits.errors import InputError
 
@@ -21,6 +21,7 @@ class Choice(Component):
     def probability(self, arm: int) -> float:
         raise NotImplementedError
 
+    @rarely
     def fill(self, p: Floats) -> None:
         for arm in range(len(p)):
             p[arm] = self.probability(arm)

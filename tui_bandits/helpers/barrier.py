@@ -71,7 +71,8 @@ class BarrierWeights(Choice):
 
     def set_eta(self, eta: float) -> None:
         lowest = least(self.estimate_sum)
-        x = self.x + eta * (lowest - self.least)
+        drift = (eta / self.eta - 1.0) * (self.x - self.total / self.slope)  # to first order, from the new rate
+        x = self.x + drift + eta * (lowest - self.least)
         self.eta, self.least = eta, lowest
         self._solve(x)
 

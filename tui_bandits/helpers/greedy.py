@@ -40,6 +40,12 @@ class Greedy(Choice):
         self.best = -math.inf
 
     def among(self, scores: Floats) -> "Greedy":
+        leader, rivals = int(self.tied[0]), 0
+        line = scores[leader]
+        for arm in range(len(scores)):  # the last leader usually still leads, and counting is quick
+            rivals += int(not scores[arm] < line)
+        if rivals == 1:
+            return self.only(leader)
         self.clear()
         for arm in range(len(scores)):
             self.offer(arm, scores[arm])

@@ -117,10 +117,13 @@ class IndexPolicy(Algorithm):
             self.ceilings.set(arm, self._score(arm, self.high_level))
             self.rival = self.ceilings.best_without(self.leader)
 
+    def _too_loose(self) -> bool:
+        """Whether loose ceilings have cost as much as a new window, which scores every arm."""
+        return self.scored > self.arms + 4
+
     @rarely
     def _open_window(self) -> None:
-        # Opening a window scores every arm, and a long one has loose ceilings: balance the two costs.
-        self.window = min(2 * self.window, self.t) if 2 * self.scored < self.arms + 8 else self.window // 2 + 1
+        self.window = self.window // 4 + 1 if self._too_loose() else min(2 * self.window, self.t)
         self.window_end, self.scored = self.t + self.window - 1, 0
         self.low_level, self.high_level = self.level(self.t), self.level(self.window_end)
         for arm in range(self.arms):
@@ -136,8 +139,12 @@ class IndexPolicy(Algorithm):
             raise InputError("its score fell as the level rose")
         floor = min(floor, ceiling)  # a score found by iteration can be a rounding error over
         self.greedy.clear()
+        scored = 0
         arm = self.ceilings.next_reaching(0, floor)
         while 0 <= arm < self.arms:
             self.greedy.offer(arm, self._score(arm, level))
-            self.scored += int(self.low_level < self.high_level)
+            scored += 1
             arm = self.ceilings.next_reaching(arm + 1, max(floor, self.greedy.best))
+        if self.low_level < self.high_level:
+            self.scored += scored - self.greedy.count + 1  # a tie needs scoring in any window
+            self.window_end = self.t if self._too_loose() else self.window_end

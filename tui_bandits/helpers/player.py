@@ -42,6 +42,7 @@ class Player(Choice):
         trial = duplicate(self, copies)
         now = Now(self.learner.scope.setting)
         now.t = 1
+        now.advice[:] = 1 / len(self.copy.p)
         with np.errstate(all="ignore"):
             answer = trial.chooser.ask(trial.learner, now)
         originals: list[Any] = copies[id(copies)]  # deepcopy keeps them alive here

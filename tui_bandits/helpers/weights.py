@@ -86,7 +86,7 @@ class ExpWeights(Softmax):
         self.estimate_sum = self.scores
         self.changes = 0  # lets a helper built on these weights see what it has missed
         self.last_changed = -1  # −1: every arm
-        self.stale = False
+        self.deferred, self.deferred_arms = 0, 0
 
     @shows("weight", style="bar", help="p̂, before any mixing or clipping")
     def weight(self, arm: int) -> float:
@@ -96,26 +96,32 @@ class ExpWeights(Softmax):
         if estimate != 0.0:
             self.estimate[arm] += estimate
             self.scores[arm] += estimate
-            self.changes += 1
-            self.last_changed = arm if self.refresh(arm) else -1
+            self._follow(arm)
 
     def defer(self, arm: int, estimate: float) -> None:
         """Add to a sum, but leave the weights as they are until `set_eta`."""
         self.estimate[arm] += estimate
         self.scores[arm] += estimate
-        self.stale |= estimate != 0.0
+        self.deferred += int(estimate != 0.0)
+        self.deferred_arms += arm * int(estimate != 0.0)  # a sum, which needs no branch
 
     def set_eta(self, eta: float) -> None:
-        """Change the rate, which then multiplies the whole sums. Costs O(K)."""
-        if eta != self.eta or self.stale:
-            self.eta, self.stale = eta, False
-            self.changes, self.last_changed = self.changes + 1, -1
+        """Catch up with `defer`, at a rate that multiplies the whole sums. A new rate costs O(K)."""
+        if eta != self.eta or self.deferred > 1:
+            self.eta, self.changes, self.last_changed = eta, self.changes + 1, -1
             self.rebase()
+        elif self.deferred == 1:
+            self._follow(self.deferred_arms)
+        self.deferred, self.deferred_arms = 0, 0
+
+    def _follow(self, arm: int) -> None:
+        self.changes += 1
+        self.last_changed = arm if self.refresh(arm) else -1
 
     def restart(self, eta: float) -> None:
         for arm in range(len(self.scores)):
             self.scores[arm] = 0.0
-        self.stale = True
+        self.deferred = len(self.scores) + 1
         self.set_eta(eta)
 
 

@@ -22,7 +22,10 @@ class Hedge(Algorithm):
         return self.weights
 
     def learn(self, seen: Seen) -> None:
-        self.weights.add(seen.arm, seen.loss)
+        self.weights.defer(seen.arm, seen.loss)
+
+    def finish(self, now: Now) -> None:
+        self.weights.set_eta(self.eta)
 
     def narrate(self, r: Record) -> str:
         return (

@@ -57,7 +57,8 @@ def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
         _in_progress.discard((function, args))
     library.finalize()
     if hasattr(function, "rare"):
-        library._final_module.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
+        for attribute in ("noinline", "cold"):
+            library._final_module.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
     return result
 
 
