@@ -19,8 +19,8 @@ from tui_bandits.api.random import Luck
 from tui_bandits.api.record import Record
 from tui_bandits.api.round import Now
 from tui_bandits.api.setting import Setting
-from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.layout import Image
+from tui_bandits.engine.compiler.layout import Image, layouts_in
+from tui_bandits.engine.compiler.source import names_used_by
 from tui_bandits.engine.game import LEAST_FORCED_P, Game
 from tui_bandits.engine.run import Run
 from tui_bandits.engine.script import Script
@@ -68,8 +68,7 @@ class Reference:
 
 
 def _names_read_by(component: Component) -> set[str]:
-    classes = {part.cls for part in source.layouts_in(Image(component).layout)}
-    return {name for cls in classes for code in source.functions_of(cls) for name in source.names_in(code.__code__)}
+    return {name for part in layouts_in(Image(component).layout) for name in names_used_by(part.cls)}
 
 
 class _Logged(Environment):

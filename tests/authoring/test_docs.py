@@ -1,0 +1,52 @@
+"""The plugins of the tutorial do what it says, and the API's page leaves nothing out."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tui_bandits import Algorithm, Environment, Feedback, Oracle, Run, assert_conforms, load_scenario
+from tui_bandits.registry import GROUPS
+
+DOCS = Path(__file__).parents[2] / "docs"
+PLUGINS = ["capped", "shadow", "prod", "bayes_ucb"]
+
+
+@pytest.fixture(autouse=True)
+def tutorial_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in re.findall(r"^# file: (\S+)\n(.*?)^```", (DOCS / "plugins.md").read_text("utf-8"), re.M | re.S):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+
+
+def run_of(name, mode):
+    return Run(load_scenario(f"{name}.toml", plugins=[f"{name}.py"]).match(), mode=mode)
+
+
+@pytest.mark.parametrize("name", PLUGINS)
+def test_each_conforms_and_plays_its_scenario(name):
+    assert_conforms(f"{name}.py", quick=True)
+    assert len(run_of(name, "interpreted").record(30)) == 30
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PLUGINS)
+def test_each_compiles_but_the_one_that_calls_scipy(name):
+    why = run_of(name, "auto").compile()
+    assert "betaincinv" in why if name == "bayes_ucb" else why == ""
+
+
+@pytest.mark.slow
+def test_the_claim_holds_and_catches_a_bug(cli):
+    assert cli("check", "capped.toml", "--plugin", "capped.py").status == 0
+    plugin = Path("capped.py")
+    plugin.write_text(plugin.read_text("utf-8").replace("max(seen.p", "min(seen.p"), "utf-8")
+    result = cli("check", "capped.toml", "--plugin", "capped.py")
+    assert (result.status, "capped.low" in result.out) == (1, True)
+
+
+def test_the_api_page_names_every_hook_and_member():
+    words = set(re.findall(r"\w+", (DOCS / "plugin-api.md").read_text("utf-8")))
+    members = {name for cls in (Algorithm, Environment, Oracle, Feedback) for name in vars(cls) if name[0] != "_"}
+    wanted = members - {"group", "params"} | {f"tui_bandits_{group}" for group in GROUPS}
+    assert wanted - words == set()
