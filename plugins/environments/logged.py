@@ -109,11 +109,11 @@ class Logged(DataEnvironment):
 
         The allowance is Bernstein's inequality at a chance of 10⁻⁶, and 5% for rounded propensities.
         """
-        rows = len(self.played)
+        rows, least = len(self.played), self.chances.min()
         shares = np.bincount(self.played, 1 / self.chances) / rows
-        noise = math.log(2e6 * self.arms) / (rows * self.least)
+        noise = math.log(2e6 * self.arms) / (rows * least)
         worst = int(np.abs(shares - 1).argmax())
-        if abs(shares[worst] - 1) > 0.05 + math.sqrt(2 * noise * (1 - self.least)) + 2 * noise / 3:
+        if abs(shares[worst] - 1) > 0.05 + math.sqrt(2 * noise * (1 - least)) + 2 * noise / 3:
             raise InputError(
                 f"the propensities do not fit the log: weighted by them, the rows of arm {self.arm_names[worst]!r} "
                 f"stand for {shares[worst]:.0%} of it, not 100%. Each must be the chance of its row's arm, "

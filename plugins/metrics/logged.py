@@ -13,7 +13,7 @@ Z = 1.959964  # 95%
 
 
 def _interval(count: Any, total: Any, squares: Any, typical: Any) -> tuple[Any, Any]:
-    """The centre and standard error of a mean, after adding z²/2 terms of 0 and as many of a `typical` size.
+    """The ends of an interval for a mean, after adding z²/2 terms of 0 and as many of a `typical` size.
 
     For coins this is Agresti and Coull's interval, which stays honest when clicks are few or none.
     """
@@ -21,7 +21,8 @@ def _interval(count: Any, total: Any, squares: Any, typical: Any) -> tuple[Any, 
     count = count + 2 * added
     centre = (total + added * typical) / count
     variance = (squares + added * typical * typical) / count - centre * centre
-    return centre, np.sqrt(np.maximum(variance, 0) / count)
+    reach = Z * np.sqrt(np.maximum(variance, 0) / count)
+    return centre - reach, centre + reach
 
 
 def _ratio(above: Any, below: Any, otherwise: Any = np.nan) -> Any:
@@ -40,8 +41,8 @@ class FromLog(Metric):
 
 
 class Estimate(FromLog):
-    side: ClassVar[int] = 0
-    """−1 or 1 for an end of the interval."""
+    end: ClassVar[int | None] = None
+    """0 or 1 to report that end of the interval instead."""
 
     def mean(self, r: Record) -> Any:
         raise NotImplementedError
@@ -50,13 +51,11 @@ class Estimate(FromLog):
         raise NotImplementedError
 
     def value(self, r: Record) -> Any:
-        if not self.side:
-            return self.mean(r)
-        centre, error = self.interval(r)
-        return np.clip(centre + self.side * Z * error, 0, 1)
+        return self.mean(r) if self.end is None else np.clip(self.interval(r)[self.end], 0, 1)
 
     def shared_error(self, r: Record) -> Any:
-        return 0.0 if self.side else self.interval(r)[1]
+        low, high = self.interval(r)
+        return (high - low) / (2 * Z) if self.end is None else 0.0
 
 
 class Replay(Estimate):
@@ -81,33 +80,35 @@ class InversePropensity(Estimate):
         return _ratio(r.weighted, r.rows_read)
 
     def interval(self, r: Record) -> tuple[Any, Any]:
-        """A typical term has the mean weight of what the learner plays; with none seen, anything is possible."""
-        typical = _ratio(r.weight_squares, r.weights, r.rows_read)
-        return _interval(r.rows_read, r.weighted, r.weighted_squares, typical)
+        """Weights average 1. A clear shortfall is play that the log never saw, whose outcomes may be anything."""
+        typical = _ratio(r.weight_squares, r.weights, 1.0)
+        low, high = _interval(r.rows_read, r.weighted, r.weighted_squares, typical)
+        unseen = 1 - _interval(r.rows_read, r.weights, r.weight_squares, typical)[1]
+        return low, high + np.maximum(unseen, 0)
 
 
 class ReplayLow(Replay):
     """The lower end of a 95% interval for `replay`."""
 
-    name, label, rank, side = "replay_low", "replay, low", 21, -1
+    name, label, rank, end = "replay_low", "replay, low", 21, 0
 
 
 class ReplayHigh(Replay):
     """The upper end of a 95% interval for `replay`."""
 
-    name, label, rank, side = "replay_high", "replay, high", 22, 1
+    name, label, rank, end = "replay_high", "replay, high", 22, 1
 
 
 class InversePropensityLow(InversePropensity):
     """The lower end of a 95% interval for `ipw`."""
 
-    name, label, rank, side = "ipw_low", "IPW, low", 11, -1
+    name, label, rank, end = "ipw_low", "IPW, low", 11, 0
 
 
 class InversePropensityHigh(InversePropensity):
     """The upper end of a 95% interval for `ipw`."""
 
-    name, label, rank, side = "ipw_high", "IPW, high", 12, 1
+    name, label, rank, end = "ipw_high", "IPW, high", 12, 1
 
 
 class EffectiveSize(FromLog):

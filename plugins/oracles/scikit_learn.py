@@ -5,11 +5,15 @@ import numpy as np
 
 from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param
 
+# scikit-learn's own step suits many passes over the data, and learns next to nothing in one.
+_ONE_PASS = {"SGDRegressor": {"learning_rate": "constant", "eta0": 0.2}}
+
 
 class ScikitLearn(Oracle):
     """A scikit-learn regressor with `partial_fit`, one for each arm, clipped to [0, 1]. It runs interpreted.
 
-    Each model is seeded from the run, unless `options` gives a `random_state`.
+    Each model is seeded from the run, unless `options` gives a `random_state`. SGDRegressor takes
+    constant steps of 0.2 unless `options` says otherwise.
     """
 
     name = "sklearn"
@@ -23,11 +27,11 @@ class ScikitLearn(Oracle):
         setting = self.scope.setting
         if not setting.features:
             raise InputError(f"it needs features, and the {setting.environment} environment offers none")
-        options = _plain({} if self.options is None else self.options)
+        options = _ONE_PASS.get(self.regressor, {}) | _plain({} if self.options is None else self.options)
         kind = _regressor(self.regressor)
         try:
             with warnings.catch_warnings(action="ignore"):
-                kind(**options).partial_fit(np.ones((1, setting.features)), [0.5])
+                _seeded(kind(**options), 0.0).partial_fit(np.ones((1, setting.features)), [0.5])
         except (TypeError, ValueError, AttributeError, MemoryError) as error:
             raise InputError(f"options: {self.regressor} refuses them: {error}") from None
         self.models = [kind(**options) for _ in range(arms)]
@@ -40,10 +44,17 @@ class ScikitLearn(Oracle):
 
     def learn(self, seen: Seen) -> None:
         model = self.models[seen.arm]
-        if not self.fitted[seen.arm] and getattr(model, "random_state", 0) is None:
-            model.set_params(random_state=int(seen.random.uniform() * 2**32))
+        if not self.fitted[seen.arm]:
+            _seeded(model, seen.random.uniform())
         model.partial_fit(seen.features[None], [seen.gain])
         self.fitted[seen.arm] = True
+
+
+def _seeded(model: Any, u: float) -> Any:
+    """Left without a seed, it would draw from NumPy's global generator."""
+    if getattr(model, "random_state", 0) is None:
+        model.set_params(random_state=int(u * 2**32))
+    return model
 
 
 def _regressor(name: str) -> Any:

@@ -9,7 +9,7 @@ GROUPED = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 """1,234 or 1.234: a fraction in some countries and a thousand in others."""
 
 _NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]+|\.)?|[.,][0-9]+)(e[+-]?[0-9]+)?|inf|infinity)|true|false", re.I)
-_DECORATED = re.compile(r"\W{0,3}\d[\d.,'’\s]*[%‰€$£¥)]?")
+_DECORATED = re.compile(r"\W{0,3}\d[\d.,'’\s]*[%‰€$£¥)]?|[+-]?\d+([.,]\d+ ?| )[^\W\d]{1,4}")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}|\d{{4}}-\d\d|\d\d?:\d\d|(\d\d?[-. ]+)?{_MONTH}[-, ]+\d{{1,4}})(?!\d).*", re.I
@@ -39,7 +39,7 @@ def is_date(cell: str) -> bool:
 
 
 def is_meant_as_number(cell: str) -> bool:
-    """Also 12% and 1 234,50 €, which are better refused than taken for text."""
+    """Also 12%, 3.5 kg and 1 234,50 €, which are better refused than taken for text."""
     return is_number(cell) or (bool(_DECORATED.fullmatch(cell)) and not is_date(cell))
 
 
@@ -49,6 +49,11 @@ def names_an_index(name: str) -> bool:
 
 def names_a_total(name: str) -> bool:
     return bool(_TOTAL_NAME.fullmatch(name))
+
+
+def printable(name: str) -> str:
+    """A name on one line, without codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
 
 
 def listing(names: Sequence[str]) -> str:

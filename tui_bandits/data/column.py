@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from tui_bandits.api.component import Floats, Ints, frozen
-from tui_bandits.data.cells import GROUPED, MISSING, TRUTHS, is_date, is_meant_as_number, is_missing
+from tui_bandits.data.cells import GROUPED, MISSING, TRUTHS, is_date, is_meant_as_number, is_missing, printable
 from tui_bandits.errors import InputError, brief
 
 _SAMPLE = 100
@@ -95,7 +95,7 @@ class Column:
     def categories(self) -> tuple[tuple[str, ...], Ints]:
         """The distinct values in order, and each cell's place among them (−1 if it is missing).
 
-        Numbers are told apart by value, and words whatever their case. Single letters keep theirs.
+        Numbers go by value, and words whatever their case or final full stop. Single letters keep their case.
         """
         present = ~self.missing
         codes = np.full(len(present), -1, dtype=np.int64)
@@ -103,7 +103,8 @@ class Column:
             distinct, codes[present] = np.unique(self.values[present], return_inverse=True)
             return tuple(f"{value:.15g}" for value in distinct.tolist()), codes
         words = self.cells.filter(present).cast(pl.String)
-        keys = words.str.to_lowercase().zip_with(words.str.len_chars() > 1, words)
+        keys = words.str.normalize("NFKC").str.strip_suffix(".")
+        keys = keys.str.to_lowercase().zip_with(keys.str.len_chars() > 1, keys)
         codes[present] = keys.rank("dense").to_numpy().astype(np.int64) - 1
         firsts = np.unique(codes[present], return_index=True)[1]
         return tuple(words.gather(firsts).to_list()), codes
@@ -117,4 +118,4 @@ class Column:
                 f"{self} has {len(names):,} distinct values in {len(codes):,} rows, so it cannot name the arms; "
                 "choose a column of two or more categories"
             )
-        return names, frozen(codes)
+        return tuple(map(printable, names)), frozen(codes)

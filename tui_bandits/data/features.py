@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 CATEGORIES = 100
 FEATURES = 10_000
-_ROWS_FOR_A_CONTEXT = 10
 _FARTHEST = 5.0  # standard deviations
 
 
@@ -29,7 +28,7 @@ class Features(Component):
     """Numbers standardised, a mark for each category, and a constant; scaled to a mean square length of 1.
 
     A missing number becomes its column's mean, and gets a mark of its own. If the columns are all
-    categories, in few combinations, each combination is also one of `contexts`.
+    categories, in no more combinations than there are features, those are also the `contexts`.
     """
 
     def __init__(self, rows: int, numbers: list[Floats], categories: list[Ints]) -> None:
@@ -46,7 +45,7 @@ class Features(Component):
         for codes, size in zip([] if numbers else categories, sizes, strict=False):
             combination = np.unique(combination * size + codes, return_inverse=True)[1]
         count = int(combination.max()) + 1
-        self.contexts = count if 1 < count <= max(_ROWS_FOR_A_CONTEXT, rows / _ROWS_FOR_A_CONTEXT) else 0
+        self.contexts = count if 1 < count <= self.size else 0
         self.combination = frozen(combination)
 
     def offer(self, now: Now, row: int) -> None:

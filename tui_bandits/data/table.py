@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tui_bandits.data.cells import is_date, is_word, listing, names_a_total
+from tui_bandits.data.cells import is_date, is_word, listing, names_a_total, printable
 from tui_bandits.data.column import Column
 from tui_bandits.data.formats import Grid
 from tui_bandits.data.margins import check_last_column, find_totals_row, why_not_data
@@ -43,7 +43,7 @@ class DataTable:
             raise InputError("it has no rows of data" + (" in the span given as `rows`" if span else ""))
         if not keep.all():
             cells, self.rows = cells.filter(keep), self.rows[keep]
-        names = [*layout.names, *[""] * cells.width]
+        names = [*map(printable, layout.names), *[""] * cells.width]
         self.columns = [
             Column(names[place], place + grid.first_column, series, self.rows, decimal)
             for place, series in enumerate(cells)
