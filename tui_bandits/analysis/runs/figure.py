@@ -56,7 +56,7 @@ def refuse_undrawable(path: Path, sweep: Mapping[str, Sequence[float]]) -> None:
 def save(figure: Figure, path: Path) -> None:
     refuse_undrawable(path, {})
     with _styled(), replacing(path) as draft:
-        figure.savefig(draft, dpi=200)
+        figure.savefig(draft, dpi=200, bbox_inches="tight")
 
 
 def draw(title: str, results: Sequence[Result], metric: str) -> Figure:
@@ -112,6 +112,7 @@ def _over_time(figure: Figure, results: list[Result], metric: str, looks: dict[s
             panels[0].plot(result.rounds, curve.mean, **look)
     if curved:
         panels[0].set(xlabel="round", ylabel=label, xlim=(0, results[0].horizon), title=_caption(runs, "band", True))
+        panels[0].locator_params(axis="x", nbins=5 if results[0].horizon < 10**7 else 3, integer=True)
         _plain_ticks(panels[0].xaxis, panels[0].yaxis)
     if runs > 1 or not curved:
         _spread(panels[-1], results, metric, looks)
@@ -166,7 +167,7 @@ def _growth_line(panel: Axes, line: list[Result], axis: str, metric: str, looks:
     panel.errorbar(x, means, reach(line[0].runs) * errors if line[0].runs > 1 else None, capsize=2, **look)
     rate = fit_rate(line, axis, metric)
     if rate and math.isfinite(rate.slope):
-        label += f": slope {with_error(rate.slope, rate.se)}"
+        label += f": log-log slope {with_error(rate.slope, rate.se)}"
         if math.isfinite(rate.theory_slope):
             label += f"; theory {rate.theory_slope:z.3f} (dotted, ∝ {one_line(rate.theory)})"
             # A rate has no constant, so it is drawn through the last point.
@@ -198,7 +199,7 @@ def _scale(panel: Axes, results: list[Result], axis: str, metric: str) -> None:
 
 def _plain_ticks(*axes: Any) -> None:
     for axis in axes:
-        axis.set_major_formatter(lambda value, _: f"{value:z,.8g}".replace("-", "−"))
+        axis.set_major_formatter(lambda value, _: f"{value:z,.11g}".replace("-", "−"))
 
 
 def _caption(runs: int, interval: str, curves: bool) -> str:

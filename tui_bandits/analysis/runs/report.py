@@ -128,6 +128,7 @@ def as_markdown(tables: Sequence[Table], notes: Sequence[str]) -> str:
     return "\n\n".join([*blocks, *map(text, notes)]) + "\n"
 
 
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi"
 _MATHS = (
     dict(zip("αβγδεζηθικλμνξ", _GREEK.split(), strict=True))
@@ -147,12 +148,12 @@ def as_latex(tables: Sequence[Table]) -> str:
     def text(cell: str) -> str:
         return re.sub(r"(?<![\w-])-(?=\d)", "$-$", one_line(cell).translate(_LATEX))
 
-    blocks = ["% Needs \\usepackage{booktabs}"]
+    blocks = ["% Needs \\usepackage{booktabs,graphicx}"]
     for table in tables:
         header, *rows = (" & ".join(map(text, row)) + r" \\" for row in [table.header, *table.rows])
         layout = "".join("l" if i in table.left else "r" for i in range(len(table.header)))
         caption = text(" ".join([table.caption.rstrip(".") + ".", *table.notes]))
         body = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-        lines = [r"\begin{table}[ht]", r"\centering", rf"\caption{{{caption}}}", *body, r"\end{tabular}"]
-        blocks.append("\n".join([*lines, r"\end{table}"]))
+        lines = [r"\begin{table}[ht]", r"\centering", _SHRINK_TO_FIT, *body, r"\end{tabular}}"]
+        blocks.append("\n".join([*lines, rf"\caption{{{caption}}}", r"\end{table}"]))
     return "\n\n".join(blocks) + "\n"

@@ -1,7 +1,10 @@
 """Each learner's metric over the rounds."""
 
+import dataclasses
+
 import numpy as np
 
+from tui_bandits.analysis.runs.comparison import Ceiling
 from tui_bandits.analysis.runs.statistics import reach
 from tui_bandits.ui.compare.view import AXES, Panel, View
 from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
@@ -22,17 +25,32 @@ class Curves(Panel):
         series = [_curve(view, index) for index in order if view.metric in view.results[index].curves]
         if not series:
             return []
+        heights = np.nan_to_num(np.concatenate([each.y for each in series]))
+        if view.axes < 2:  # a band thinner than a row of cells would be drawn too wide
+            least = 0.5 * np.ptp(heights) / height
+            series = [each if _thickness(each) > least else dataclasses.replace(each, band=None) for each in series]
         caption: list[Line] = []
         if ceiling := view.ceiling:
-            bound = ceiling.bound
-            near = bound.values[-1] <= _BOUND_REACH * max(np.nan_to_num(each.y).max() for each in series)
-            rounds = np.array(ceiling.rounds, dtype=float)
-            series.insert(0, Series("bound", rounds, bound.values, "muted", dashed=True, scales=near or view.axes == 2))
-            verdict = ", above T, so it says nothing" if bound.vacuous else ""
-            words = f"bound {number(bound.values[-1])}{verdict} ({bound.claim.name}, on {ceiling.bounded}, in run 1)"
-            caption = [pen.fit([pen(words, "warning" if bound.vacuous else "muted")], width)] if height > 5 else []
-        plot = Plot(series, log_x=view.axes > 0, log_y=view.axes > 1, x_range=(0, None), x_label="round")
+            values, rounds = ceiling.bound.values, np.array(ceiling.rounds, dtype=float)
+            near = view.axes == 2 or values[-1] <= _BOUND_REACH * heights.max()
+            series.insert(0, Series("bound", rounds, values, view.selected, dashed=True, scales=near))
+            caption = [pen.fit(_caption(pen, view, ceiling), width)] if height > 5 else []
+        floor = 0 if heights.min() >= 0 and not view.quantiles else None
+        plot = Plot(series, view.axes > 0, view.axes > 1, x_range=(0, None), y_range=(floor, None), x_label="round")
         return [*caption, *draw_plot(pen, plot, width, height - len(caption))]
+
+
+def _caption(pen: Pen, view: View, ceiling: Ceiling) -> Line:
+    bound = ceiling.bound
+    return [
+        pen(f"{view.results[view.selected].learner}: bound {number(bound.values[-1])}", view.selected),
+        pen(", above T, says nothing" if bound.vacuous else "", "warning"),
+        pen(f" ({bound.claim.name}, on {ceiling.bounded}, in run 1)", "muted"),
+    ]
+
+
+def _thickness(series: Series) -> float:
+    return float(np.nan_to_num(series.band[1] - series.band[0]).max()) if series.band else 0.0
 
 
 def _curve(view: View, index: int) -> Series:

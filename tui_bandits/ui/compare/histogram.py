@@ -10,12 +10,12 @@ from tui_bandits.ui.drawing.pen import Line, Pen
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 _PLAIN_LEVELS = " ...:::##"
-_TALLEST = 8
+_TALLEST = 16
 
 
 class Histogram(Panel):
     def titles(self, view: View) -> tuple[str, str]:
-        return f"final {view.label}", "runs in each bin"
+        return "at the horizon", "histogram of runs"
 
     def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
         view = self.view

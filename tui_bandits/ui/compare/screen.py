@@ -33,7 +33,7 @@ class Headline(Canvas):
     def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
         status = [pen(f" {self.done:,} runs ", "muted")]
         if self.done < self.target:
-            count = f" {self.done:,} / {self.target:,} runs " if self.done else " starting "
+            count = f" {self.done:,} / {self.target:,} runs " if self.done > 1 else " starting "
             status = [pen(" "), *bar(pen, self.done / self.target, min(16, width // 8), "primary"), pen(count, "muted")]
         return [[*pen.fit([pen(" " + self.title, bold=True)], width - width_of(status)), *status]]
 
@@ -52,7 +52,7 @@ class CompareScreen(Screen[Chosen | None]):
         Binding("v", "band", "band", tooltip="Switch between the mean's interval and the quantiles of the runs"),
         Binding("n", "metric", "metric", tooltip="Show the next metric"),
         Binding("p", "point", "point", tooltip="Go to the next point of the sweep"),
-        Binding("plus,equals_sign", "more", "runs", key_display="+", tooltip="Double the number of runs"),
+        Binding("plus,equals_sign", "more", "runs", show=False, key_display="+", tooltip="Double the number of runs"),
     ]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (14, "-tall")]  # noqa: RUF012
@@ -60,6 +60,7 @@ class CompareScreen(Screen[Chosen | None]):
     CompareScreen {
         overflow: hidden hidden;
         Headline { height: 1; }
+        Footer { scrollbar-size: 0 0; }
         Horizontal { height: 1fr; }
         Curves { width: 2fr; height: 1fr; }
         Histogram { width: 1fr; height: 1fr; }
