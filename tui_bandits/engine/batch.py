@@ -6,7 +6,6 @@ import numpy as np
 
 from tui_bandits.api.component import Ints
 from tui_bandits.api.record import Record
-from tui_bandits.engine import tape
 from tui_bandits.engine.compiler.machine import Machine
 from tui_bandits.engine.match import Playable
 from tui_bandits.engine.run import Mode, Run
@@ -28,7 +27,9 @@ def play_runs(
     """
     first = Run(match, numbers[0], mode=mode, hindsight=hindsight, averaged=averaged)
     until = int(marks[-1])
-    cells = np.empty((len(numbers), tape.height_of(first.sum_columns, first.setting.arms), len(marks)))
+    shared = first.copy()
+    shared.game.tape = taped = shared.sums_tape(marks)
+    cells = np.empty((len(numbers), *taped.cells.shape))
 
     def alone(number: int) -> None:
         if match.varies_by_run:
@@ -36,30 +37,25 @@ def play_runs(
         else:
             run = first.copy()
             run.number = number
-        run.game.tape = taped = run.sums_tape(marks)
+        run.game.tape = own = run.sums_tape(marks)
         run.skip(until, pulse)
-        cells[number - numbers[0]] = taped.cells[:, : len(marks)]
+        cells[number - numbers[0]] = own.cells
 
-    shared = first.copy()
-    shared.game.tape = taped = shared.sums_tape(marks)
     machine = Machine(shared.game)
     kernel = mode != "interpreted" and first.kernel(machine, until * len(numbers))
     if not kernel or match.varies_by_run or until > first.call_size:
         for number in numbers:
             alone(number)
     else:  # short runs: rewinding one block of memory costs far less than building a game
-        machine.save(but=[taped.cells])
-        address, written = machine.image.address, taped.cells[:, : len(marks)]
-        stride = first.call_size // until
-        for index, number in enumerate(numbers):
+        for start in range(0, len(numbers), stride := first.call_size // until):
+            some = numbers[start : start + stride]
             try:
-                kernel(address, number, until)
-                cells[index] = written
+                machine.play_each(kernel, some, until, taped.cells, cells[start:])
             except Exception:
-                alone(number)  # fails again, and says where
+                for number in some:
+                    alone(number)  # one fails again, and says where
                 raise
-            finally:
-                machine.rewind()
-            if pulse and ((index + 1) % stride == 0 or index + 1 == len(numbers)):
-                pulse((index % stride + 1) * until)
-    return first.read(cells.transpose(1, 0, 2).reshape(cells.shape[1], -1), first.sum_columns)
+            if pulse:
+                pulse(len(some) * until)
+    by_column = cells[..., : len(marks)].transpose(1, 0, 2)
+    return first.read(by_column.reshape(len(by_column), -1), first.sum_columns)

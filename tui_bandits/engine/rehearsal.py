@@ -38,6 +38,8 @@ def _adopt(owner: Any, trial: Any, seen: set[int]) -> None:
         elif isinstance(later, np.ndarray | np.generic | int | float):
             if isinstance(value, Quantity) or (value is _UNSET and not _asks_what_is_set(type(owner))):
                 vars(owner)[name] = np.zeros_like(later)[()]
+            elif isinstance(value, np.ndarray) and isinstance(later, np.ndarray):
+                vars(owner)[name] = value.astype(np.result_type(value, later), copy=False)
             elif isinstance(value, int | float):
                 vars(owner)[name] = float(value) if isinstance(later, float) else value
 

@@ -168,10 +168,7 @@ class Run:
         until = min(until, self.t + (self.call_size if kernel else _INTERPRETED_CALL_SIZE))
         try:
             if machine and kernel:
-                try:
-                    kernel(machine.image.address, self.number, until)
-                finally:
-                    machine.write_back()
+                machine.play(kernel, self.number, until)
             else:
                 with np.errstate(all="ignore"):
                     self.game.play(self.number, until)

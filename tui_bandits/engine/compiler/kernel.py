@@ -15,15 +15,23 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
-from numba.core import errors, types
+from numba.core import cgutils, errors, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.extending import intrinsic
 
+from tui_bandits.api.component import Ints
 from tui_bandits.engine.compiler import source
 from tui_bandits.engine.compiler.layout import Layout, layouts_in
 
-Kernel = Callable[[int, int, int], None]
-_SIGNATURE = (types.int64, types.int64, types.int64)
+Kernel = Callable[[int, int, int, int, Ints], None]
+_SIGNATURE = (*[types.int64] * 4, types.Array(types.int64, 2, "C"))
+_CAUSES = {
+    r"`\w+` .*": r"\g<0>",
+    r"(?:Untyped global name|Unknown attribute) '(\w+)'": r"Numba cannot compile `\1`",
+    r"Can't unify return type": "a method returns one type in some rounds and another in others",
+    r"Use of unsupported .*": r"\g<0>",
+    r"No implementation of function Function\(<(?:built-in )?\w+ '?(\w+)": r"Numba has no `\1` for these types",
+}
 root_at: Any = None  # each kernel has its own
 
 
@@ -31,8 +39,21 @@ class CannotCompile(Exception):
     """The message says why, in one line."""
 
 
-def _play(address: int, run: int, until: int) -> None:
-    root_at(address).play(run, until)
+@intrinsic  # type: ignore[untyped-decorator]
+def _copy(_typing: Any, target: Any, origin: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        cgutils.raw_memcpy(builder, *(builder.inttoptr(value, cgutils.voidptr_t) for value in values[:2]), values[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(target, origin, size), emit
+
+
+def _play(address: int, first: int, runs: int, until: int, copies: Ints) -> None:
+    """After each run, make the `copies`: rows of target, origin, size, and how far the target moves each run."""
+    for run in range(runs):
+        root_at(address).play(first + run, until)
+        for row in range(len(copies)):
+            _copy(copies[row, 0] + run * copies[row, 3], copies[row, 1], copies[row, 2])
 
 
 def cache_folder() -> Path:
@@ -60,7 +81,7 @@ def build_kernel(layout: Layout, digest: str, checked: bool) -> Kernel:
 
 def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) -> Kernel:
     # A function and a folder for each key: no stale hits, and no index shared between processes.
-    play = FunctionType(_play.__code__, {"__name__": __name__, "root_at": _root_intrinsic(layout)})
+    play = FunctionType(_play.__code__, globals() | {"root_at": _root_intrinsic(layout)})
     play.__qualname__ = f"play_{key}"
     dispatcher = numba.njit(nogil=True, boundscheck=checked, no_cfunc_wrapper=True)(play)
     if folder:
@@ -117,13 +138,12 @@ def _root_intrinsic(layout: Layout) -> Any:
 def _reason(error: Exception) -> str:
     """The innermost cause in Numba's long report, with the plugin's line."""
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    causes = re.findall(r"(`\w+` .*|Untyped global name '\w+'|Unknown attribute '\w+'|Use of unsupported .*)", report)
-    calls = re.findall(r"No implementation of function Function\(<(?:built-in )?\w+ '?(\w+)", report)
-    lines = [line.strip() for line in report.splitlines() if line.strip() and "Failed in" not in line]
-    cause = causes[0] if causes else f"Numba has no `{calls[0]}` for these types" if calls else "".join(lines[:1])
-    cause = re.sub(r"(?:Untyped global name|Unknown attribute) '(\w+)'", r"Numba cannot compile `\1`", cause)
+    found = (re.search(pattern, report) for pattern in _CAUSES)
+    causes = [match.expand(wording) for match, wording in zip(found, _CAUSES.values(), strict=True) if match]
+    lines = [line.strip() for line in report.splitlines() if re.match(r"\s*(?!Failed in)\w", line)]
+    cause = [*causes, *lines, type(error).__name__][0]
     core = Path(__file__).parents[2]
     for file, line in re.findall(r'(?:File "| at )([^"\n]+\.py)(?:", line | \()(\d+)', report):
         if not Path(file).resolve().is_relative_to(core) and "numba" not in Path(file).parts:
             return f"{cause[:160]} ({Path(file).name}, line {line})"
-    return cause[:160] or type(error).__name__
+    return cause[:160]

@@ -3,15 +3,16 @@
 import ctypes
 import functools
 import math
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from tui_bandits.api.component import Component
+from tui_bandits.api.component import Component, Floats
 from tui_bandits.engine.compiler import source
 from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of, digest_of, layouts_in
 
 _kernels: dict[str, Any] = {}  # by digest: a kernel, or the reason that there is none
+_NO_COPIES = np.zeros((0, 4), dtype=np.int64)
 _bundled_digest = functools.cache(digest_of)
 
 
@@ -45,32 +46,38 @@ def kernel_for(layout: Layout) -> Any:
 
 
 class Machine:
-    """A root component, laid out for its kernel. Call `write_back` before reading the objects."""
+    """A root component, laid out for its kernel."""
 
     def __init__(self, root: Component) -> None:
         self.image = Image(root)
         self._arrays = [vars(slot.owner)[slot.field.name] for slot in self.image.arrays]
         self._first_words = self.image.words.copy()
-        self._saved: list[tuple[Any, Any]] = []
-        self._rebinding: list[Slot] = []
 
-    def save(self, but: list[Any]) -> None:
-        """Remember the present state, leaving out the arrays in `but`."""
-        changing = [a for a in self._arrays if a.flags.writeable and a.size and not any(a is b for b in but)]
-        views = [array.data.cast("B") for array in [self.image.words, *changing]]
-        self._saved = [(view, bytes(view)) for view in views]
-        self._rebinding = [
-            slot for slot in self.image.arrays
-            if any(slot.field.name in source.assigned_names(f) for f in source.methods_of(cast(type, type(slot.owner))))
-        ]  # fmt: skip
+    def play(self, kernel: Any, run: int, until: int) -> None:
+        try:
+            kernel(self.image.address, run, 1, until, _NO_COPIES)
+        finally:
+            self._write_back()
 
-    def rewind(self) -> None:
-        for slot in self._rebinding:
-            self._release(slot)
-        for view, content in self._saved:
-            view[:] = content
+    def play_each(self, kernel: Any, runs: range, until: int, result: Floats, results: Floats) -> None:
+        """Play each run from the present state, and copy the `result` that it leaves into a row of `results`."""
+        changing = [array for array in self._arrays if array.flags.writeable and array is not result]
+        saved = [(array, array.copy()) for array in [self.image.words, *changing] if array.size]
+        keep = [address_of(results), address_of(result), result.nbytes, result.nbytes]
+        rewind = [[address_of(array), address_of(copy), array.nbytes, 0] for array, copy in saved]
+        rebound = [slot for slot in self.image.arrays if source.rebinds(type(slot.owner), slot.field.name)]
+        if not rebound:
+            kernel(self.image.address, runs[0], len(runs), until, np.array([keep, *rewind]))
+            return
+        for row, run in enumerate(runs):  # arrays that compiled code made must be freed between runs
+            kernel(self.image.address, run, 1, until, _NO_COPIES)
+            results[row] = result
+            for slot in rebound:
+                self._release(slot)
+            for array, copy in saved:
+                array[...] = copy
 
-    def write_back(self) -> None:
+    def _write_back(self) -> None:
         self.image.write_back()
         words, replaced = self.image.words, []
         copies = {address_of(array): array for array in self._arrays}

@@ -48,7 +48,7 @@ class ObjectType(types.Type):  # type: ignore[misc]
         return next((vars(base)[name] for base in self.layout.cls.__mro__[depth:] if name in vars(base)), _MISSING)
 
     def rebinds(self, name: str) -> bool:
-        return any(name in source.assigned_names(method) for method in source.methods_of(self.layout.cls))
+        return source.rebinds(self.layout.cls, name)
 
 
 class ListType(types.Type):  # type: ignore[misc]

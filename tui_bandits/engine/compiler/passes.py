@@ -22,6 +22,8 @@ class _RefuseLossyStores(AnalysisPass):  # type: ignore[misc]
         for block in state.func_ir.blocks.values():
             for store in block.find_insts(ir.SetAttr):
                 field, value = state.calltypes[store].args[1], state.typemap[store.value.name]
+                if isinstance(field, types.Array) and getattr(value, "dtype", None) != field.dtype:
+                    raise errors.TypingError(f"`{store.attr}` changes the type of its items", loc=store.loc)
                 if _width(value) > _width(field):
                     fix = "0.0" if isinstance(value, types.Float) else "0"
                     raise errors.TypingError(f"`{store.attr}` changes type; start it as {fix}", loc=store.loc)

@@ -30,9 +30,14 @@ def methods_of(cls: type) -> tuple[FunctionType, ...]:
 
 
 @functools.cache
-def assigned_names(function: FunctionType) -> frozenset[str]:
-    """The attributes that a function assigns."""
-    return frozenset(step.argval for step in dis.get_instructions(function) if step.opname == "STORE_ATTR")
+def _assigned_by(cls: type) -> frozenset[str]:
+    steps = (step for method in methods_of(cls) for step in dis.get_instructions(method))
+    return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+
+
+def rebinds(cls: type, name: str) -> bool:
+    """Whether a method that may be compiled assigns this attribute."""
+    return name in _assigned_by(cls)
 
 
 def names_in(code: CodeType) -> list[str]:
