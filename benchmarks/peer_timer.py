@@ -10,7 +10,7 @@ import warnings
 import numpy as np
 
 FEATURES, CONTEXTS = 10, 512
-SECONDS, MOST_ROUNDS = 0.15, 20_000  # river's Exp3 overflows on much longer runs
+SECONDS, ROUNDS_AN_ARM = 0.15, 2_000  # river's Exp3 overflows on much longer runs
 
 
 def river(make):
@@ -93,7 +93,7 @@ def nanoseconds(play, arms):
         play(t := t + 1)
     for _ in range(3):
         first, start = t, time.process_time()
-        while time.process_time() - start < SECONDS and t - first < MOST_ROUNDS:
+        while time.process_time() - start < SECONDS and t - first < ROUNDS_AN_ARM * arms:
             for _ in range(1 + min(200, (t - first) // 4)):
                 play(t := t + 1)
         times.append((time.process_time() - start) / (t - first) * 1e9)

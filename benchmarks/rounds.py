@@ -124,7 +124,7 @@ def settings():
     coins, row = environment_for("exp3", 10), [0.1 + 0.08 * arm for arm in range(10)]
     square = [np.roll(row, shift).tolist() for shift in range(10)]
     sized = {"losses": row, "arms": 10}
-    written = dict.fromkeys(("phases", "contextual", "advice", "game"), {"losses": square})
+    written = {name: {"losses": square} for name in ("phases", "contextual", "advice", "game")}
     written |= {"table": {"losses": square, "repeat": True}, "linear": {"arms": 10, "features": 10}}
     rows = [["What", "With", "ns a round"]]
     for name, cls in registry().all("environments").items():

@@ -74,6 +74,7 @@ class Registry:
         return self._origins[group, name]
 
     def get(self, group: str, name: str) -> Any:
+        name = name if name in self._items[group] else name.strip().lower()
         if clash := self._clashes.get((group, name)):
             raise InputError(clash)
         if name not in self._items[group]:

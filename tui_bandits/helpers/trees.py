@@ -50,6 +50,8 @@ class SumTree(Choice):
 
     def draw(self, u: float) -> int:
         target, node = u * self.nodes[1], 1
+        if self.arms <= 16 and min(self.nodes[2], self.nodes[3]) > 0.05 * self.nodes[1]:
+            return self._count_up_to(target)
         while node < self.first:
             node *= 2
             # Rounding can leave the target past the last weight; an empty side is never entered.
@@ -57,6 +59,16 @@ class SumTree(Choice):
                 target -= self.nodes[node]
                 node += 1
         return node - self.first
+
+    def _count_up_to(self, target: float) -> int:
+        """While p is spread over a few arms, counting beats branches that cannot be predicted."""
+        arm, running = 0, 0.0
+        for leaf in range(self.first, self.first + self.arms - 1):
+            running += self.nodes[leaf]
+            arm += int(running <= target)
+        while self.get(arm) == 0.0:
+            arm -= 1
+        return arm
 
     def probability(self, arm: int) -> float:
         return float(self.nodes[self.first + arm] / self.nodes[1])

@@ -2,13 +2,14 @@
 
 import importlib.resources
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from tui_bandits import limits
-from tui_bandits.errors import InputError, located, unknown
+from tui_bandits.errors import InputError, brief, located, unknown
 from tui_bandits.files import read_text, write_text
 from tui_bandits.registry import Registry
 from tui_bandits.scenario import edits
@@ -38,7 +39,8 @@ def read_data(path: Path) -> dict[str, Any]:
     try:
         data = tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"{path}: this is not valid TOML: {error}") from None
+        lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"\(at line (\d+),", str(error))[-1:]]
+        raise InputError(": ".join([f"{path}: this is not valid TOML: {error}", *map(brief, lines)])) from None
     except RecursionError:
         data = None
     if data is None or _depth(data) > limits.SCENARIO_DEPTH:
