@@ -48,6 +48,11 @@ def test_coded_categories_become_contexts(load):
     assert load(text, kind="labelled", categories=["zone"]).contexts == 3
 
 
+def test_a_clock_is_no_feature_but_a_month_is(load):
+    table = load("month,timestamp,y\n7,100,a\n3,100,b\n7,160,a\n5,175,b\n3,190,b\n", kind="labelled")
+    assert table.features == 2 and "'timestamp' (an index)" in table.note
+
+
 def test_names_are_not_features(load):
     text = "who,x,y\n" + "".join(f"person-{n},{n % 7},{n % 2}\n" for n in range(50))
     table = load(text, kind="labelled")

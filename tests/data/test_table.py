@@ -99,6 +99,7 @@ def test_a_column_that_may_be_a_total_by_chance_is_pointed_out(load):
         ("DATE", [45296, 45297, 45300, 45301], "an index"),
         ("year", [2020, 2020, 2021, 2021], "an index"),
         (None, [0, 1, 2, 3], "an index"),
+        (None, [4, 3, 2, 1], "an index"),
         ("when", ["31 Jan 2024"] * 4, "dates"),
         (None, ["31.01.2024"] * 4, "dates"),
         ("who", "wxyz", "text"),
@@ -112,7 +113,7 @@ def test_what_is_plainly_not_an_arm_is_skipped_and_named(load, name, cells, reas
 
 def test_a_doubtful_index_must_be_settled(load, refusal):
     text = with_column("lap", [1, 2, 3, 4])
-    assert "column 1 ('lap') rises in every row" in refusal(text, rescale=True)
+    assert "column 1 ('lap') moves one way in every row" in refusal(text, rescale=True)
     assert load(text, ignore=["lap"]).outcomes.tolist() == VALUES
     assert load(text, columns=[1, 2, 3], rescale=True).arms == 3
 

@@ -41,6 +41,8 @@ def read_grid(path: Path, header: Header, sheet: str | None, encoding: str | Non
     suffix = path.suffix.lower()
     if suffix in (".pkl", ".pickle", ".joblib"):
         raise InputError("a pickle can run code, so it is never opened; save the table as CSV or Parquet")
+    if suffix in (".gz", ".zip", ".bz2", ".xz", ".zst"):
+        raise InputError("it is compressed; unpack it first")
     if sheet is not None and suffix not in (*_WORKBOOKS, ".npz"):
         raise InputError("`sheet` is for workbooks and .npz files")
     _check_bytes(path.stat().st_size)

@@ -30,7 +30,7 @@ def find_layout(head: Sequence[Row], header: Header = None) -> Layout:
     """`head` is the file's first rows, with their cells stripped."""
     filled = {number: row for number, row in enumerate(head, 1) if any(row)}
     if not filled:
-        raise InputError("it is empty")
+        raise InputError("it is empty" if len(head) < HEAD_ROWS else f"its first {HEAD_ROWS} rows are empty")
     if header is None or isinstance(header, bool):
         top = _top_row(filled)
     elif (top := header) not in filled:

@@ -26,25 +26,27 @@ def why_not_data(column: Column, first: bool, features: bool) -> str:
     if len(values) > 3:
         values = values[:-1]  # the last row may hold totals
     values = values[np.isfinite(values)]
-    if len(values) < 2:
-        return ""
-    steps = np.diff(values)
-    whole, rising = bool((values == values.round()).all()), bool((steps > 0).all())
-    counting = whole and len(values) > 2 and bool((steps == 1).all())
+    return "an index" if len(values) and _is_index(column, values, first, features) else ""
+
+
+def _is_index(column: Column, values: Floats, first: bool, features: bool) -> bool:
+    steps = np.diff(values) * np.sign(values[-1] - values[0])  # the newest row may come first
+    whole, steady = bool((values == values.round()).all()), len(values) > 2 and bool((steps > 0).all())
+    counting = whole and steady and bool((steps == 1).all())
     if names_an_index(column.name):
-        distinct = len(np.unique(values)) == len(values)
-        if whole and distinct and (first or values.max() > 1):
-            return "an index"
-        if not features and len(column.name) > 1 and values.max() > 1 and (whole or rising):
-            return "an index"
-        doubtful = first and rising and len(values) > 2
+        if whole and len(np.unique(values)) == len(values) and (first or values.max() > 1):
+            return True
+        in_order = bool(steps.any() and (steps >= 0).all())
+        if len(column.name) > 1 and values.max() > 1 and (in_order or (whole and not features)):
+            return True
+        doubtful = first and steady
     elif first and not column.name and counting:
-        return "an index"
+        return True
     else:
-        doubtful = counting or (whole and rising and len(values) >= 10)
+        doubtful = counting or (whole and steady and len(values) >= 10)
     if doubtful:
-        raise InputError(f"{column} rises in every row, as an index does; {_KEEP_COLUMN}")
-    return ""
+        raise InputError(f"{column} moves one way in every row, as an index does; {_KEEP_COLUMN}")
+    return False
 
 
 def check_last_column(columns: list[Column]) -> str:
