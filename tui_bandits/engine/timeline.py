@@ -12,7 +12,7 @@ from tui_bandits.errors import InputError
 
 CHECKPOINTS = 1_024
 CHECKPOINT_BYTES = 64 * 2**20
-RECENT_BLOCKS = 256
+RECENT_BLOCKS = 64
 RECENT_BYTES = 32 * 2**20
 _BLOCK_SECONDS = 0.015  # so that a key press is never kept waiting, however slow the learner
 
@@ -52,7 +52,7 @@ class Timeline(Generic[Block]):
         self._spacing = 1
         self._cursor: Source[Block] | None = source
         self._on_reach = on_reach
-        self._recent: deque[Block] = deque(maxlen=RECENT_BLOCKS)
+        self._recent: deque[tuple[range, Block]] = deque(maxlen=RECENT_BLOCKS)
         self._pace = 16
         self._fails_by = math.inf
 
@@ -62,7 +62,7 @@ class Timeline(Generic[Block]):
 
     def find(self, t: int) -> Block | None:
         """A block that holds round t, if one is at hand."""
-        return next((block for block in reversed(self._recent) if block.t[0] <= t <= block.t[-1]), None)
+        return next((block for rounds, block in reversed(self._recent) if t in rounds), None)
 
     def block(self, t: int) -> Block | None:
         """A block that holds round t, however long that takes. None if there is no such round."""
@@ -87,7 +87,7 @@ class Timeline(Generic[Block]):
         if rounds == min(self._pace, cursor.block_size):
             self._pace = max(1, int(rounds * min(4, _BLOCK_SECONDS / (time.perf_counter() - started + 1e-9))))
         if len(block):
-            self._recent.append(block)
+            self._recent.append((range(start + 1, cursor.t + 1), block))
             self._forget_old_blocks()
         if cursor.t > self.reached:
             self._on_reach(block)
@@ -103,9 +103,9 @@ class Timeline(Generic[Block]):
         return self._cursor
 
     def _forget_old_blocks(self) -> None:
-        block = self._recent[-1]
+        _, block = self._recent[-1]
         round_bytes = sum(column.nbytes for column in block.columns.values()) / len(block)
-        while len(self._recent) > 2 and round_bytes * sum(map(len, self._recent)) > RECENT_BYTES:
+        while len(self._recent) > 2 and round_bytes * sum(len(rounds) for rounds, _ in self._recent) > RECENT_BYTES:
             self._recent.popleft()
 
     def _keep_checkpoint(self, cursor: Source[Block]) -> None:

@@ -92,4 +92,5 @@ class BanditsApp(App[str]):
             if ours and binding.action not in seen and "focus" not in binding.action:
                 seen.add(binding.action)
                 keys = self.get_key_display(binding).removesuffix("/-")
-                yield keys, binding.tooltip or binding.description, functools.partial(owner.run_action, binding.action)
+                run = functools.partial(self.run_action, binding.action, owner)
+                yield keys, binding.tooltip or binding.description, run

@@ -39,7 +39,7 @@ class Dialog(ModalScreen[None]):
         raise NotImplementedError
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if not self.query_one("#dialog").region.contains(*event.screen_offset):
             self.action_close()
 
     def action_close(self) -> None:
@@ -48,6 +48,7 @@ class Dialog(ModalScreen[None]):
 
 
 class Notice(Dialog):
+    keys = "↑ ↓ scroll   esc close"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,question_mark,i", "close", show=False)]
 
     def __init__(self, heading: str, text: Content) -> None:
@@ -101,7 +102,9 @@ class Form(Dialog):
         yield Static(id="hint")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self._hint(next((field.help for field in self.fields if field.key == event.widget.name), ""))
+        for field in self.fields:
+            if field.key == event.widget.name:
+                self._hint(field.help)
 
     def on_input_submitted(self) -> None:
         answers = {str(box.name): box.value.strip() for box in self.query(Input)}
@@ -126,7 +129,7 @@ class Form(Dialog):
 
         if not self.waiting:
             self.waiting = True
-            self.run_worker(attempt)
+            self.run_worker(attempt())
 
     def _hint(self, text: str, style: str = "$text-muted") -> None:
         for hint in self.query("#hint").results(Static):

@@ -36,7 +36,7 @@ def lessons() -> list[Lesson]:
 
 
 class LessonList(Screen[Lesson | None]):
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-narrow"), (110, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "start", "start", key_display="enter", tooltip="Start the lesson"),
         Binding("escape", "back", "back", tooltip="Back to the run"),

@@ -53,6 +53,12 @@ def round_up(value: float) -> float:
     return next(lead * power for lead in (1, 2, 5, 10) if lead * power >= value * (1 - 1e-12))
 
 
+def roomy(value: float, steps: int = 4) -> float:
+    """A round number a little further from 0, which stays the same while the value changes a little."""
+    step = round_up(abs(value) / steps) if 1 / _LARGEST < abs(value) < _LARGEST else 0
+    return math.copysign(math.ceil(abs(value) / step) * step, value) if step else value
+
+
 def _scaled(values: Any, log: bool) -> Any:
     with np.errstate(all="ignore"):
         values = np.where(np.isfinite(values), np.clip(values, -_LARGEST, _LARGEST), np.nan)

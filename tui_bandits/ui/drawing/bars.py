@@ -25,10 +25,16 @@ def bar(pen: Pen, share: float, width: int, colour: Colour, *, mark: float = mat
     return [pen.marks(cells[:at], colour), crossing, pen.marks(cells[at + 1 :], colour)]
 
 
+def gauge(pen: Pen, share: float, width: int, colour: Colour) -> Line:
+    """A thin bar on a track."""
+    whole, half = divmod(round(min(1.0, max(0.0, share)) * width * 2), 2)
+    return [pen.marks("━" * whole + "╸" * half, colour), pen.marks("─" * (width - whole - half), "faint")]
+
+
 def interval(pen: Pen, low: float, centre: float, high: float, truth: float, width: int, colour: Colour) -> Line:
     """├──●──┤ with ◆ at the truth. All run from 0 to 1; an end that lies outside is left open."""
     cells = [" "] * width
-    if not math.isnan(low + high) or low < high:
+    if low <= high:
         first, last = _cell(low, width), _cell(high, width)
         cells[first : last + 1] = "─" * (last - first + 1)
         cells[first], cells[last] = "├" if low >= 0 else "‹", "┤" if high <= 1 else "›"

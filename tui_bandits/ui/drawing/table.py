@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from tui_bandits.ui.drawing.pen import Line, Pen, width_of
 
+LUXURY = 5
+"""A column with this `need` or more is left out rather than cramp a picture."""
+_COMFORT = 10
+
 
 @dataclass
 class Column:
@@ -14,11 +18,12 @@ class Column:
     right: bool = True
     least: int = 0  # room for the cells to grow in, so that the columns do not jitter
     picture: Callable[[int, int], Line] | None = None  # (row, width), drawn before the cell
+    least_picture: int = 4
     stretch: int = 0  # its part of the spare width
 
     def __post_init__(self) -> None:
         self.cell_width = max([self.least, *map(width_of, self.cells)])
-        self.width = max(width_of(self.heading), self.cell_width + (5 if self.picture else 0))
+        self.width = max(width_of(self.heading), self.cell_width + (self.least_picture + 1 if self.picture else 0))
 
     def cell(self, pen: Pen, row: int) -> Line:
         if self.picture is None:
@@ -29,8 +34,11 @@ class Column:
 
 def fitting(columns: Sequence[Column], width: int) -> list[Column]:
     kept = list(columns)
-    while len(kept) > 1 and sum(column.width + 1 for column in kept) - 1 > width:
+    while len(kept) > 1:
         dropped = max(reversed(kept), key=lambda column: column.need)
+        comfort = sum(_COMFORT for column in kept if column.picture) if dropped.need >= LUXURY else 0
+        if sum(column.width + 1 for column in kept) - 1 + comfort <= width:
+            break
         kept = [column for column in kept if column is not dropped]
     return kept
 

@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui_bandits.analysis.proofs.step import Reading
 from tui_bandits.analysis.proofs.tracker import Bound
 from tui_bandits.api.record import Record
-from tui_bandits.ui.drawing.axis import round_up
+from tui_bandits.ui.drawing.axis import roomy
 from tui_bandits.ui.stepper.history import History
 from tui_bandits.ui.stepper.subject import Subject
+
+
+class Before(NamedTuple):
+    """The run as it was before the last change, to compare with."""
+
+    name: str
+    history: History
+    reached: int
 
 
 @dataclass(frozen=True)
@@ -28,12 +37,9 @@ class Frame:
     log: Record | None
     readings: Sequence[Reading]
     bound: Bound | None
-    before: History | None
-    """The run as it was before the last change, to compare with."""
-    before_reached: int
-    before_name: str
+    before: Before | None
 
     @property
     def span(self) -> int:
         """The rounds that the charts make room for. It grows in leaps, so that they stand still."""
-        return int(min(self.subject.setting.horizon, max(20, round_up(max(1, self.t)))))
+        return int(min(self.subject.setting.horizon, max(20, roomy(self.t))))

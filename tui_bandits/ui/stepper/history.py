@@ -81,4 +81,4 @@ def _chances(block: Record) -> Floats:
     unknown = np.isnan(block.p[0])
     if not unknown.any():
         return np.asarray(block.p)
-    return np.where(unknown, np.arange(block.K)[:, None] == block.arm, block.p)
+    return np.asarray(np.where(unknown, np.arange(block.K)[:, None] == block.arm, block.p))

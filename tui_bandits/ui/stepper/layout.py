@@ -45,10 +45,13 @@ def arrange(area: Region, wants: Wants) -> dict[str, Region]:
             placed["about"], rest = rest.split_horizontal(-about)[::-1]
     if not two_rows:
         return placed | (_pair(rest, "heat", "log") if wants.page % 2 else _pair(rest, "regret", "proof"))
-    upper, lower = rest.split_horizontal(rest.height // 2 if wants.step_open else rest.height * 3 // 5)
-    return (
-        placed | _pair(upper, "regret", "proof") | ({"step": lower} if wants.step_open else _pair(lower, "heat", "log"))
-    )
+    if wants.step_open and rest.height < 3 * _ROW + 4:
+        upper, step = rest.split_horizontal(rest.height // 2)
+        return placed | _pair(upper, "regret", "proof") | {"step": step}
+    upper, lower = rest.split_horizontal(rest.height * 3 // 5 if not wants.step_open else rest.height - 2 * _ROW - 2)
+    if wants.step_open:
+        placed["step"], lower = lower.split_horizontal(_ROW + 2)
+    return placed | _pair(upper, "regret", "proof") | _pair(lower, "heat", "log")
 
 
 def _pair(area: Region, left: str, right: str) -> dict[str, Region]:

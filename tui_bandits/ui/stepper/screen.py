@@ -71,7 +71,7 @@ class Stepper(Screen[None]):
 
     def __init__(self, make: Callable[[], Subject]) -> None:
         super().__init__()
-        self.make = make
+        self.session = Session()
         self.frame: Frame | None = None
         self.header, self.banner = Header(), Banner()
         self.arms, self.proof, self.step = ArmsPanel(), ProofPanel(), StepPanel()
@@ -83,14 +83,13 @@ class Stepper(Screen[None]):
         self._placed: dict[str, Region] = {}
         self._pending: list[tuple[Future[Any], Callable[[str], None]]] = []
         self._stamps_tried: Stamps = {}
+        self.order(lambda session: session.start(make), lambda error: self.app.exit(error, 2))
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
         yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
-        self.session = Session()
-        self.order(lambda session: session.start(self.make), lambda error: self.app.exit(error, 2))
         self.set_interval(_TICK, self.tick)
         self.set_interval(_WATCH, self._reload_if_saved)
 
@@ -98,9 +97,10 @@ class Stepper(Screen[None]):
         self.session.close()
 
     def on_screen_suspend(self) -> None:
-        self.drive(lambda player: player.playing and player.stop())
+        self.drive(lambda player: player.stop() if player.playing else None)
 
     def on_resize(self) -> None:
+        self.query_one(Footer).compact = self.size.width < 100
         self.action_arrange()
 
     async def on_act(self, message: Act) -> None:
@@ -161,8 +161,11 @@ class Stepper(Screen[None]):
 
     def _place(self, placed: dict[str, Region]) -> None:
         self._placed = placed
+        first = next((name for name in ("regret", "heat", "log", "proof", "arms") if name in placed), "")
+        taking_turns = "" if placed.keys() >= {"regret", "heat"} or "step" in placed else first
         for name, panel in self.panels.items():
             panel.display = name in placed
+            panel.hides_others = name == taking_turns
             if name in placed:
                 x, y, panel.styles.width, panel.styles.height = placed[name]
                 panel.styles.offset = x, y

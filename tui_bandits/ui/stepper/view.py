@@ -5,7 +5,7 @@ import numpy as np
 from tui_bandits.api.record import Record
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
-from tui_bandits.ui.stepper.frame import Frame
+from tui_bandits.ui.stepper.frame import Before, Frame
 from tui_bandits.ui.stepper.history import History
 from tui_bandits.ui.stepper.sources import Checked
 from tui_bandits.ui.stepper.subject import Subject
@@ -24,17 +24,19 @@ class View:
         self.timeline = Timeline(source, self.history.add, subject.checkpoint_bytes)
         if self.timeline.block(1) is None and self.timeline.error:
             raise InputError(self.timeline.error)
-        self.metric = earlier.metric if earlier and earlier.metric in self.history.metrics else self._metrics()[0]
-        self._before = (earlier.history, earlier.timeline.reached) if earlier else (None, 0)
-        renamed = earlier and earlier.subject.learner != subject.learner
-        self._before_name = earlier.subject.learner if earlier and renamed else "before"
+        self.metric: str = next(iter(self.history.metrics))
+        self._before: Before | None = None
+        if earlier:
+            name = earlier.subject.learner if earlier.subject.learner != subject.learner else "before"
+            self._before = Before(name, earlier.history, earlier.timeline.reached)
+            self.metric = earlier.metric if earlier.metric in self.history.metrics else self.metric
 
     @property
     def last(self) -> int:
         return self.timeline.reached if self.timeline.ended else self.subject.last_round
 
     def next_metric(self) -> None:
-        names = self._metrics()
+        names = list(self.history.metrics)
         self.metric = names[(names.index(self.metric) + 1) % len(names)]
 
     def frame(self, t: int, log_end: int) -> Frame:
@@ -52,11 +54,8 @@ class View:
             narration += f" It stops here, and names arm {now.recommended + 1}."
         return Frame(
             self.subject, self.history, self.metric, score, t, self.timeline.reached, self.last, self.timeline.error,
-            now, narration, log, readings, bound, *self._before, self._before_name,
+            now, narration, log, readings, bound, self._before,
         )  # fmt: skip
-
-    def _metrics(self) -> list[str]:
-        return list(self.history.metrics)
 
     def _rounds_up_to(self, last: int) -> Record | None:
         t = max(1, last + 1 - max(2, min(_LOG_ROWS, _LOG_CELLS // self.subject.setting.arms)))

@@ -11,8 +11,8 @@ from tui_bandits.api.record import Record
 from tui_bandits.ui.drawing.axis import Axis, round_up
 from tui_bandits.ui.drawing.bars import bar, interval
 from tui_bandits.ui.drawing.numbers import number, share
-from tui_bandits.ui.drawing.pen import Colour, Line, Pen
-from tui_bandits.ui.drawing.table import Column
+from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
+from tui_bandits.ui.drawing.table import LUXURY, Column
 from tui_bandits.ui.stepper.words import arm_label, outcome_word
 
 HIDDEN: Colour = "secondary"
@@ -44,12 +44,13 @@ class ArmColumns:
         columns = [self._names()]
         columns += [column for name in order if not declared[name].after for column in self._declared(name)]
         if not np.isnan(r.p).all():
-            columns.append(self._bars("p", "p", "primary", 0, 1 if any(q.radius for q in declared.values()) else 4))
+            by_index = any(q.radius for q in declared.values()) and r.p[r.p > 0].min(initial=1) == r.p.max()
+            columns.append(self._numbers("p", r.p, LUXURY) if by_index else self._bars("p", "p", "primary", 0))
         columns.append(self._outcomes())
         columns += [column for name in order if declared[name].after for column in self._declared(name)]
-        columns.append(self._numbers("pulls", r.pulls, need=5))
+        columns.append(self._numbers("pulls", r.pulls, need=LUXURY))
         if "means" in r and not any((q.truth or "").startswith("mean") for q in declared.values()):
-            columns.append(self._hidden("mean", r.means, need=6))
+            columns.append(self._hidden("mean", r.means, need=LUXURY + 1))
         return columns
 
     def _repeats_p(self, name: str, quantity: Quantity) -> bool:
@@ -61,14 +62,15 @@ class ArmColumns:
         if quantity.radius in r.columns:
             yield self._intervals(quantity.label, r[name], r[quantity.radius], truth)
         elif quantity.style == "bar":
-            yield self._bars(name, quantity.label, "success" if quantity.after else "accent", 1, 4)
+            yield self._bars(name, quantity.label, "success" if quantity.after else "accent", 1)
         elif quantity.style == "flag":
             cells = [[self.pen("yes") if on else self.pen("·", "faint")] for on in r[name][self.arms]]
             yield Column([self.pen(quantity.label, "muted")], cells, need=4)
         else:
             yield self._numbers(quantity.label, r[name], 2 if truth is not None else 3 if quantity.per_round else 4)
         if truth is not None:
-            yield self._hidden("true sum" if str(quantity.truth).endswith("sum") else "true mean", truth, need=2)
+            label = "true sum" if str(quantity.truth).endswith("sum") else "true mean"
+            yield self._hidden(label, truth, need=LUXURY if quantity.radius else 2)
 
     def _names(self) -> Column:
         pen, r = self.pen, self.r
@@ -105,11 +107,11 @@ class ArmColumns:
         cells = [[self.pen(f"({number(value)})", HIDDEN)] for value in values[self.arms].tolist()]
         return Column([self.pen(f"({label})", HIDDEN)], cells, need)
 
-    def _bars(self, name: str, label: str, colour: Colour, need: int, stretch: int) -> Column:
+    def _bars(self, name: str, label: str, colour: Colour, need: int) -> Column:
         pen, r, values = self.pen, self.r, self.r[name][self.arms].tolist()
         own = _peak([r[name]])
         top = round_up(own) if own > 1 + 1e-9 else 1.0 if r.K <= _FULL_SCALE_ARMS else min(1.0, round_up(self.peak))
-        heading, mark = [pen(label, colour)], math.nan
+        heading, mark = pen.fit([pen(label, colour)], max(6, width_of([pen(label)])), right=True), math.nan
         for line, quantity in self.lines.items():
             if quantity.across == name:
                 heading += [pen.marks(" ┊", "warning"), pen(f"{quantity.label} {number(r[line])}", "warning")]
@@ -123,7 +125,8 @@ class ArmColumns:
             return bar(pen, values[row] / top, width, colour, mark=mark)
 
         cells = [[pen(share(value), "text" if value else "muted")] for value in values]
-        return Column(heading, cells, need, least=6, picture=picture, stretch=stretch)
+        room = max([4, *(len(self.declared[flag].label) for flag in self.excuses if name == "p")])
+        return Column(heading, cells, need, least=6, picture=picture, least_picture=min(room, 12), stretch=4)
 
     def _excuse(self, arm: int) -> str:
         if "awake" in self.r and not self.r.awake[arm]:
@@ -144,9 +147,9 @@ class ArmColumns:
             first, centre, last, true = places[row]
             return interval(pen, first, centre, last, true, width, "accent")
 
-        cells = [[pen(f"{number(centres[arm])} ± {number(radii[arm]):5}")] for arm in self.arms]
+        cells = [[pen(f"{share(centres[arm])} ± {share(radii[arm]):5}")] for arm in self.arms]
         heading = [pen(label, "accent"), pen(f" on [{number(low)}, {number(high)}]", "muted")]
-        return Column(heading, cells, 1, least=14, picture=picture, stretch=12)
+        return Column(heading, cells, 1, least=14, picture=picture, least_picture=20, stretch=8)
 
 
 def _peak(columns: list[Floats]) -> float:

@@ -20,7 +20,7 @@ class ArmsPanel(ListPanel):
 
     @staticmethod
     def rows_beside_arms(frame: Frame, width: int) -> int:
-        return 1 + bool(frame.now and _scalars(frame.now)) + _narration_rows(width)
+        return 1 + bool(frame.now and _scalars(frame.now)) + (1 if width >= 170 else 2)
 
     def titles(self, frame: Frame) -> tuple[str, str]:
         r = frame.now
@@ -58,8 +58,12 @@ class ArmsPanel(ListPanel):
     def _rest(self, r: Record, arms: Ints) -> str:
         rest = np.delete(r.p, arms)
         mass = "" if np.isnan(rest).any() else f" with p = {share(rest.sum())} in all"
-        order = "These are the most played" if self.first is None else "Scroll to the top for the most played"
-        return f"  {len(rest):,} more arm{'s' * (len(rest) > 1)}{mass}. {order}; tab here, then ↑ ↓ scroll."
+        order = "Most played shown" if self.first is None else "Most played at the top"
+        return f"  {len(rest):,} more arm{'s' * (len(rest) > 1)}{mass}. {order}; tab, ↓ scroll."
+
+    @property
+    def page_rows(self) -> int:
+        return len(self._rows)
 
     def action_move(self, rows: int) -> None:
         if self.first is None:
@@ -72,14 +76,11 @@ class ArmsPanel(ListPanel):
         return f"pick({self._rows[y - 1] + 1})" if 1 <= y <= len(self._rows) else ""
 
 
-def _narration_rows(width: int) -> int:
-    return 1 if width >= 160 else 2
-
-
 def _scalars(r: Record) -> list[tuple[str, str]]:
     found = [("context", str(r.context + 1))] if "context" in r else []
     for name, quantity in r.shown.items():
-        if name in r.columns and not quantity.per_arm and quantity.style in ("number", "bar", "flag"):
+        scalar = name in r.columns and not quantity.per_arm and quantity.style in ("number", "bar", "flag")
+        if scalar and r[name] != np.inf:  # a limit that is not in force
             flag = "yes" if r[name] else "no"
             found.append((quantity.label, flag if quantity.style == "flag" else number(r[name])))
     return found

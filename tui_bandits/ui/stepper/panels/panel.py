@@ -22,10 +22,12 @@ class Act(Message):
 class Panel(Canvas):
     DEFAULT_CLASSES = "panel"
     frame: Frame | None = None
+    hides_others = False
 
     def show(self, frame: Frame) -> None:
         self.frame = frame
-        self.set_titles(*self.titles(frame))
+        title, subtitle = self.titles(frame)
+        self.set_titles(title + " · v more" * self.hides_others, subtitle)
         self.redraw()
 
     def update(self) -> None:
@@ -64,11 +66,15 @@ class ListPanel(Panel, can_focus=True):
         Binding("pagedown", "page(1)", show=False),
     ]
 
+    @property
+    def page_rows(self) -> int:
+        return self.size.height - 1
+
     def action_move(self, rows: int) -> None:
         raise NotImplementedError
 
     def action_page(self, pages: int) -> None:
-        self.action_move(pages * max(1, self.size.height - 2))
+        self.action_move(pages * max(1, self.page_rows))
 
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1)

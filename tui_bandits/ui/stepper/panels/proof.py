@@ -1,13 +1,14 @@
 """The steps of the learner's proof, each with its two sides in this round."""
 
+from tui_bandits.analysis.proofs.standing import Status
 from tui_bandits.analysis.proofs.step import Reading
-from tui_bandits.ui.drawing.bars import bar
+from tui_bandits.ui.drawing.bars import gauge
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Act, ListPanel
 
-MARKS: dict[str, tuple[str, Colour, str]] = {
+MARKS: dict[Status, tuple[str, Colour, str]] = {
     "holds": ("✓", "success", "hold"),
     "violated": ("✗", "error", "violated"),
     "inconclusive": ("?", "warning", "need many runs"),
@@ -19,7 +20,7 @@ def sides_of(reading: Reading) -> tuple[str, str, str]:
     if reading.now is None:
         return "", "", ""
     if reading.claim.kind == "prob":
-        return "yes" if reading.now.left else "no", "·", number(reading.now.right)
+        return "P", "≤", number(reading.now.right, 2)
     return number(reading.now.left), reading.claim.relation, number(reading.now.right)
 
 
@@ -46,7 +47,7 @@ class ProofPanel(ListPanel):
             self._top = min(max(self._top, self.selected - height + 1), self.selected)
         self._top = max(0, min(self._top, len(readings) - height))
         ids = ["" if r.claim.name == r.claim.formula else _short(r.claim.name) for r in readings]
-        id_width = min(max(map(len, ids)), width // 3) + 1
+        id_width = min(max(map(len, ids)), width // 3) + (1 if width < 90 else 2)
         lines = []
         for index in range(self._top, min(len(readings), self._top + height)):
             line = self._row(pen, readings[index], ids[index], id_width, width, index == self.selected)
@@ -57,23 +58,23 @@ class ProofPanel(ListPanel):
         mark, colour, _ = MARKS[reading.standing.status]
         ink: Colour = "text" if reading.applies else "muted"
         left, relation, right = sides_of(reading)
-        gauge_width = 4 if width < 70 else 8
-        gauge: Line = [pen(" " * gauge_width)]
+        gauge_width = 4 if width < 60 else 6 if width < 90 else 12
+        tightness: Line = [pen(" " * gauge_width)]
         if reading.now and reading.applies and reading.claim.kind != "prob":
-            gauge = pen.tinted(bar(pen, reading.now.tightness, gauge_width, colour), "faint")
+            tightness = gauge(pen, reading.now.tightness, gauge_width, colour)
         numbers = [
             pen(f" {left:>6} ", ink),
             *pen.fit([pen(relation, "muted")], 1 + pen.ascii_only),
             pen(f" {right:<6} ", ink),
         ]
         head = [pen.marks(mark, colour), pen.marks("▶" if selected else " ", "primary")]
-        room = width - width_of([*head, *numbers, *gauge])
+        room = width - width_of([*head, *numbers, *tightness])
         formula = [pen(reading.claim.formula, ink)]
         if not name:
-            return [*head, *pen.fit(formula, room), *numbers, *gauge]
+            return [*head, *pen.fit(formula, room), *numbers, *tightness]
         label = [pen(name, "muted" if room - id_width >= 12 else ink)]
         words = [*pen.fit(label, id_width), *formula] if room - id_width >= 12 else label
-        return [*head, *pen.fit(words, room), *numbers, *gauge]
+        return [*head, *pen.fit(words, room), *numbers, *tightness]
 
     def action_move(self, rows: int) -> None:
         count = len(self.frame.readings) if self.frame else 0

@@ -70,6 +70,8 @@ def _verdict(reading: Reading) -> str:
     if standing.status == "holds" and (moment := standing.tightest):
         idle = "" if reading.applies else " It is not about this round."
         return f"Holds so far. Least slack {number(moment.slack)}, in round {moment.round:,}.{idle}"
+    if standing.status == "inconclusive" and reading.claim.kind == "prob" and reading.now:
+        return f"The event has {'' if reading.now.left else 'not '}happened in this run, but {standing.reason}."
     if standing.status == "inconclusive":
-        return f"Inconclusive: {standing.reason}. `tui-bandits check` judges it over many."
+        return f"Inconclusive: {standing.reason}. The check command judges it over many."
     return f"Not applicable: {standing.reason}."

@@ -1,0 +1,90 @@
+import re
+
+import pytest
+from textual.geometry import Region
+from ui.driver import drives, opened
+
+from tui_bandits.ui.lessons import lessons
+from tui_bandits.ui.stepper.layout import Wants, arrange
+from tui_bandits.ui.stepper.live import Live
+from tui_bandits.ui.stepper.subject import Origin
+from tui_bandits.ui.stepper.view import View
+
+COURSE = [lesson for lesson in lessons() if lesson.path.parent.name == "lessons"]
+
+
+def test_every_homework_problem_has_a_lesson():
+    problems = ["HW1 1", "HW1 2", "HW3 1", "HW3 2(a)", "HW3 2(b)", "HW3 3", "HW3 4(a)", "HW3 4(b)"]
+    assert all(any(lesson.label.startswith(problem) for lesson in COURSE) for problem in problems)
+    assert all(lesson.about for lesson in lessons())
+
+
+@pytest.mark.parametrize("lesson", COURSE, ids=lambda lesson: lesson.path.stem)
+def test_every_learner_of_a_lesson_tells_its_rounds_and_breaks_no_claim(lesson):
+    first = Live.open(Origin(str(lesson.path), settings=("horizon=300",)))
+    for name in first.learners:
+        frame = View(first.switched(name)).frame(60, 60)
+        assert f"rm {frame.now.arm + 1}" in frame.narration
+        assert all(reading.standing.status != "violated" for reading in frame.readings)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "words"),
+    [
+        ("hw1-1-greedy", ["context ", "predicted", "(true mean)", "┊floor", "★"]),
+        ("hw1-2-ucb", ["mean ± bonus", "├", "◆", "index"]),
+        ("hw3-2-mixed", ["weight", "┊floor", "estimate", "sum of est.", "(true sum)"]),
+        ("hw3-4-log-barrier", ["step p′", "projected", "(true sum)", "foreknowledge"]),
+        ("hw3-4-clipping", ["weight ┊γ 0.05", "0.000 clipped", "(true sum)", "hidden from the learner"]),
+    ],
+)
+@drives
+async def test_the_smallest_screen_shows_what_the_homework_is_about(lesson, words):
+    async with opened(lesson, (80, 24), round=200) as user:
+        assert [word for word in words if word not in user.text()] == []
+
+
+@drives
+async def test_of_a_thousand_arms_the_one_played_is_shown_and_the_rest_scroll():
+    arms = 'environment.losses={ arms = 1000, draw = "uniform" }'
+    async with opened("first-steps", (80, 24), settings=(arms,), round=20) as user:
+        assert f"▶ {user.frame.now.arm + 1:>4}" in user.text() and "more arms" in user.text()
+        shown = user.stepper.arms.page_rows
+        await user.press("tab", "down", *["pagedown"] * 2)
+        assert re.findall(r"^│ [ ▶] +(\d+)", user.text(), re.M)[:2] == [str(2 * shown + 1), str(2 * shown + 2)]
+        await user.press("v")
+        assert "p over time" in user.text() and "rest" in user.text()
+
+
+@drives
+async def test_the_ascii_option_leaves_no_other_symbol():
+    async with opened("hw3-4-clipping", ascii_only=True, round=100) as user:
+        for keys in ([], ["down"], ["e"], ["escape", "?"], ["escape"] * 3):
+            await user.press(*keys)
+            assert user.text().isascii()
+        await user.press("escape")
+        assert "eta 0.05  gamma 0.05" in user.text()
+
+
+@drives
+async def test_without_colour_the_heat_strip_is_shaded_and_the_learner_is_bracketed(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened("hw3-4-clipping", round=400) as user:
+        assert all(sign in user.text() for sign in ("░", "▓", "[clipped]"))
+
+
+@drives
+async def test_the_theme_changes_the_panels_too():
+    async with opened("first-steps") as user:
+        await user.press("d")
+        assert user.stepper.arms.render_line(0)._segments[0].style.bgcolor.triplet.hex == "#fcfbf8"
+
+
+@pytest.mark.parametrize("step_open", [False, True])
+def test_panels_tile_the_screen_at_every_size(step_open):
+    for width in (1, 20, 59, 80, 120, 200):
+        for height in range(1, 60):
+            for arms_rows in (7, 12, 1005):
+                placed = arrange(Region(0, 3, width, height), Wants(arms_rows, 330, step_open, 0)).values()
+                assert sum(region.area for region in placed) == width * height
+                assert all(region.width >= 0 and region.height >= 0 for region in placed)
