@@ -1,11 +1,9 @@
 """Recording and replaying a million rounds at K = 10: time and peak memory, from a warm compile cache."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from process import cost
 
 SCENARIO = """
 [environment]
@@ -21,16 +19,6 @@ kind = "log-barrier"
 CASES = (("exp3", "jsonl"), ("exp3", "csv"), ("log-barrier", "jsonl"))
 
 
-def _cost(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of one command, which must succeed."""
-    start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "tui_bandits", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"tui-bandits {arguments[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
 def measure() -> list[tuple[str, str, str]]:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
@@ -39,8 +27,8 @@ def measure() -> list[tuple[str, str, str]]:
             file, costs = Path(folder, f"run.{suffix}"), {}
             for horizon in (20_000, 100_000, 1_000_000):  # the first only warms the cache
                 chosen = ["--learner", learner, "--set", f"horizon={horizon}"]
-                costs["record", horizon] = _cost("record", scenario, "--out", file, *chosen)
-                costs["replay", horizon] = _cost(
+                costs["record", horizon] = cost("record", scenario, "--out", file, *chosen)
+                costs["replay", horizon] = cost(
                     "replay", file, *(["--scenario", scenario, *chosen] * (suffix == "csv"))
                 )
             file.unlink()

@@ -147,11 +147,14 @@ def test_grading_a_folder(session, tmp_path):
 def test_a_compiled_loop_that_never_ends_is_stopped(session):
     endless = SUBMISSION.replace(
         "        return self.weights",
-        "        while now.t == 50:\n            now.random.uniform()\n        return self.weights",
+        "        while now.t == 100:\n            now.random.uniform()\n        return self.weights",
     )
-    files = {"hw.toml": scenario("submission"), "in/endless.py": endless}
-    (message,) = session("--bandits-submissions=in", "--bandits-timeout=10", files=files).values()
-    assert "time limit of 10 s" in message
+    files = {"hw.toml": scenario({"kind": "submission", "proof": "base.exp3"}), "in/endless.py": endless}
+    results = session(
+        "--bandits-submissions=in", "--bandits-timeout=10", files={**files, "lax.toml": scenario("submission")}
+    )
+    assert "time limit of 10 s" in results["hw.toml::endless.py"]
+    assert "holds it to nothing" in results["lax.toml::endless.py"]
 
 
 @pytest.mark.slow

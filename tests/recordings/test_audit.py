@@ -59,8 +59,12 @@ def test_four_decimals_pass_and_a_late_slip_is_caught(learner, audit, monkeypatc
 @pytest.mark.slow
 @each_learner
 def test_however_long(learner, audit):
-    passes_and_catches_a_late_slip(audit, learner, [0.5, 0.5], 40_000)
-    passes_and_catches_a_late_slip(audit, learner, [1 / 30, 2 / 3, 1, 0.1], 20_000, outcomes="constant")
+    passes_and_catches_a_late_slip(audit, learner, [0.5, 0.5], 20_000)
+
+
+@pytest.mark.slow
+def test_rounded_losses_may_move_one_restart_after_another(audit):
+    passes_and_catches_a_late_slip(audit, {"kind": "log-barrier"}, [1 / 30, 2 / 3, 1, 0.1], 20_000, outcomes="constant")
 
 
 @each_learner

@@ -56,7 +56,7 @@ def descriptions(registry: Registry, name: str) -> list[Entry]:
 
 def description(registry: Registry, group: str, name: str) -> Entry:
     item = registry.get(group, name)
-    entry = {"name": name, "group": group, "summary": _summary(item), "origin": registry.origin(group, name)}
+    entry: Entry = {"name": name, "group": group, "summary": _summary(item), "origin": registry.origin(group, name)}
     if isinstance(item, Claim):
         facts = {"kind": item.kind, "meaning": KINDS[item.kind], "proofs": list(item.proofs), "rule": item.why}
         return entry | facts | _source(item.sides)

@@ -89,7 +89,9 @@ def looking_changes_nothing(bench: Bench) -> str:
 def long_horizon(bench: Bench) -> str:
     horizon = min(bench.longest, _QUICK_HORIZON if bench.quick else LONG_HORIZON)
     patterns = ("coins",) if bench.quick else ("coins", "all 1", "all 0", "one good arm")
-    cases = [{}] if bench.group == "environments" else [{"pattern": pattern} for pattern in patterns]
+    cases: list[dict[str, Any]] = (
+        [{}] if bench.group == "environments" else [{"pattern": pattern} for pattern in patterns]
+    )
     reached = horizon
     for case in cases:
         run = bench.run(horizon=horizon, **case)

@@ -6,12 +6,17 @@ from typing import Any
 
 import pytest
 
-import tui_bandits
-from tui_bandits.analysis.recordings.replay import Replay
+from tui_bandits.analysis.proofs.check import check
+from tui_bandits.analysis.proofs.report import Report
+from tui_bandits.analysis.recordings.replay import Replay, replay
+from tui_bandits.analysis.recordings.writer import record
+from tui_bandits.analysis.runs.experiment import run as run_scenario
+from tui_bandits.analysis.runs.results import Results
 from tui_bandits.api.record import Record
-from tui_bandits.scenario.files import Source
+from tui_bandits.engine.run import Run
+from tui_bandits.scenario.files import Source, load_scenario
 from tui_bandits.scenario.scenario import Scenario
-from tui_bandits.testing.conformance import Target
+from tui_bandits.testing.conformance import Target, assert_conforms
 
 
 class Bandits:
@@ -23,21 +28,21 @@ class Bandits:
     def load(self, scenario: Source, *, plugins: Iterable[str | Path] = (), **options: Any) -> Scenario:
         """A file, a bundled scenario's name or a dict. `learner` keeps one learner."""
         source = self._found(scenario) if isinstance(scenario, str | Path) else scenario
-        return tui_bandits.load_scenario(source, plugins=self._plugins(plugins), **options)
+        return load_scenario(source, plugins=self._plugins(plugins), **options)
 
-    def run(self, scenario: Source, **options: Any) -> Any:
+    def run(self, scenario: Source, **options: Any) -> Results:
         """The results of every learner over all the runs."""
-        return tui_bandits.run(self.load(scenario, **options))
+        return run_scenario(self.load(scenario, **options))
 
     def play(self, scenario: Source, *, run: int = 1, **options: Any) -> Record:
         """The record of one whole run."""
         match = self.load(scenario, **options).match()
-        return tui_bandits.Run(match, run).record(match.setting.horizon)
+        return Run(match, run).record(match.setting.horizon)
 
-    def check(self, scenario: Source, **options: Any) -> Any:
+    def check(self, scenario: Source, **options: Any) -> Report:
         """Fail unless every claim and `expect` stands."""
         __tracebackhide__ = True
-        report = tui_bandits.check(self.load(scenario, **options))
+        report = check(self.load(scenario, **options))
         if not report.ok:
             pytest.fail("\n".join(report.failures))
         return report
@@ -49,10 +54,10 @@ class Bandits:
         __tracebackhide__ = True
         if scenario is None:
             plugins = self._plugins(options.pop("plugins", ()))
-            verdict = tui_bandits.replay(self.folder / path, plugins=plugins, **options)
+            verdict = replay(self.folder / path, plugins=plugins, **options)
         else:
             decimals = options.pop("decimals", None)
-            verdict = tui_bandits.replay(self.folder / path, self.load(scenario, **options), run=run, decimals=decimals)
+            verdict = replay(self.folder / path, self.load(scenario, **options), run=run, decimals=decimals)
         if not verdict:
             pytest.fail(str(verdict))
         return verdict
@@ -61,7 +66,7 @@ class Bandits:
         """Hold the scenario's learner to a stored recording, which `--bandits-refresh` writes."""
         __tracebackhide__ = True
         if self.refresh:
-            tui_bandits.record(self.load(scenario, **options), self.folder / path, run=run)
+            record(self.load(scenario, **options), self.folder / path, run=run)
         elif not (self.folder / path).exists():
             pytest.fail(f"there is no recording {self.folder / path}; run pytest with --bandits-refresh to write it")
         return self.replay(path, scenario, run=run, **options)
@@ -70,7 +75,7 @@ class Bandits:
         """Fail unless a class, a file or a name passes `test-plugin`. Takes `params` and `quick`."""
         __tracebackhide__ = True
         target = target if isinstance(target, type) else self._found(target)
-        tui_bandits.assert_conforms(target, plugins=self._plugins(plugins), **options)
+        assert_conforms(target, plugins=self._plugins(plugins), **options)
 
     def _found(self, name: str | Path) -> str | Path:
         return self.folder / name if (self.folder / name).is_file() else name

@@ -8,10 +8,13 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from tui_bandits.analysis.proofs.check import check
+from tui_bandits.analysis.proofs.standing import Standing
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.recordings.recording import read_log
 from tui_bandits.analysis.recordings.replay import replay
@@ -84,25 +87,26 @@ class Job:
         return [] if verdict else [str(verdict)]
 
     def _check(self, scenario: Scenario) -> list[str]:
-        from tui_bandits.analysis.proofs.check import check
-
         if self.submission and (failures := _ungradable(scenario, self.submission)):
             return failures
         return list(check(scenario, jobs=1 if self.submission else None).failures)
 
 
 def _first_rounds(scenario: Scenario, rounds: int) -> list[str]:
-    failures = []
+    return [
+        f"{name} violates {standing.claim.name} at round {standing.violation.round}"
+        for name, standing in _standings(scenario, rounds)
+        if standing.violation
+    ]
+
+
+def _standings(scenario: Scenario, rounds: int) -> Iterator[tuple[str, Standing]]:
+    """How each learner's claims stand after the first rounds of its first run."""
     for learner in scenario.learners:
         match = scenario.match(learner.name)
         tracker = Tracker.of(match)
         tracker.feed(Run(match, mode="interpreted").record(rounds))
-        failures += [
-            f"{match.name} violates {standing.claim.name} at round {standing.violation.round}"
-            for standing in tracker.standings
-            if standing.violation
-        ]
-    return failures
+        yield from ((match.name, standing) for standing in tracker.standings)
 
 
 def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
@@ -112,14 +116,10 @@ def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
     written = json.dumps(scenario.data, default=str, ensure_ascii=False)
     if not any(json.dumps(name, ensure_ascii=False) in written for name in offered):
         return [f"{scenario.label} uses nothing from the submission, which offers: {', '.join(offered) or 'nothing'}"]
-    failures = []
-    for learner in scenario.learners:
-        match = scenario.match(learner.name)
-        tracker = Tracker.of(match)
-        tracker.feed(Run(match, mode="interpreted").record(2))
-        missing = [standing for standing in tracker.standings if standing.obstacle.startswith("needs")]
-        failures += [f"{match.name}: {standing.claim.name} {standing.obstacle}" for standing in missing]
-    return failures
+    standings = list(_standings(scenario, 2))
+    if not standings and not any(learner.expect for learner in scenario.learners):
+        return [f"{scenario.label} holds it to nothing; give its learner a `proof`, `claims` or `expect`"]
+    return [f"{name}: {s.claim.name} {s.obstacle}" for name, s in standings if s.obstacle.startswith("needs `")]
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:

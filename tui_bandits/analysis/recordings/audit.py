@@ -123,11 +123,7 @@ class Audit:
     def _differences(self, own: Record, twin: Record, logged: Columns) -> Iterator[Difference]:
         """The first of each kind, in the order in which they arise within a round."""
         p_error = self.doubts.error("p", logged["p"])
-        outcomes = (
-            np.vstack([logged["outcome"], logged.get("outcomes", logged["outcome"])])
-            if self.twin
-            else logged["outcome"][None]
-        )
+        outcomes = logged.get("outcomes", logged["outcome"][None])
         outcome_error = self.doubts.error("outcome", outcomes).max(0) * (2 if self.doubts.leans else 1)
         excused = np.zeros(len(own), dtype=bool)
         if bounds := self._bounds_for(own):
@@ -160,7 +156,7 @@ class Audit:
     def _other_differences(self, own: Record, twin: Record, logged: Columns, excused: Any) -> Iterator[Difference]:
         state_is_uncertain = self.twin and _differ(twin.p, own.p, 0.0).any()
         for name in (*_ENGINE, *own.shown):
-            column = logged.get(name, logged.get(name.lower()))
+            column = logged[name] if name in logged else logged.get(name.lower(), 0)
             if name not in own.columns or np.shape(column) != own[name].shape or (name == "stopped" and self.refuses):
                 continue
             is_param = name in own.shown and own.shown[name].style == "param"

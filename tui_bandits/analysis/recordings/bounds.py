@@ -115,8 +115,7 @@ class Bounds(Component):
         if self.cells < _WORTH_COMPILING or isinstance(kernel := kernel_for(machine.image.layout), str):
             self.play(0, rounds)
         else:
-            kernel(machine.image.address, 0, rounds)
-            machine.write_back()
+            machine.play(kernel, 0, rounds)
 
     def play(self, run: int, until: int) -> None:
         """Stops with `line` at the first round that cannot be."""

@@ -15,17 +15,17 @@ def other_decisions(own: Record, logged: Any, error: Any, score_error: float) ->
     allowed = np.zeros(len(own), dtype=bool)
     with np.errstate(all="ignore"):
         for name in _SCORES:
-            if np.shape(own.columns.get(name)) == logged.shape:
+            if np.shape(own.columns.get(name, 0)) == logged.shape:
                 other = _other_tie(own.p, own[name], line(own, "floor"), logged, NEAR + 2 * score_error)
                 allowed |= _agree(other, logged, error)
-        if np.shape(own.columns.get("weight")) == logged.shape:
+        if np.shape(own.columns.get("weight", 0)) == logged.shape:
             allowed |= _agree(_other_clipping(own.p, own.weight, line(own, "threshold"), logged), logged, error)
     return allowed
 
 
 def line(own: Record, name: str) -> Any:
     """A floor or a threshold that the learner shows; 0 if it shows none."""
-    column = own.columns.get(name)
+    column = own.columns.get(name, 0)
     return column if np.shape(column) == (len(own),) else np.zeros(len(own))
 
 

@@ -1,6 +1,7 @@
 """Recordings as CSV: our own, and the logs of other people's programs."""
 
 import dataclasses
+import io
 import math
 import re
 from collections import defaultdict
@@ -32,11 +33,12 @@ def write_csv(file: BinaryIO, names: Collection[str], blocks: Iterable[Columns])
     import polars as pl
 
     for index, block in enumerate(blocks):
-        flat = {}
+        flat: Columns = {}
         for name, column in block.items():
             if name in names:
                 flat |= {name: column} if column.ndim == 1 else {f"{name}_{i}": row for i, row in enumerate(column, 1)}
-        file.write(pl.DataFrame(flat, nan_to_null=True).write_csv(include_header=index == 0).encode())
+        pl.DataFrame(flat, nan_to_null=True).write_csv(rows := io.BytesIO(), include_header=index == 0)
+        file.write(rows.getbuffer())
 
 
 class CsvLog(Log):
@@ -120,7 +122,7 @@ class CsvLog(Log):
         import polars as pl
 
         schema = {str(place): pl.Float64 for place in range(len(self.layout.names))}
-        if self.separator == " " or content.count(b"\r") > content.count(b"\n"):
+        if self.separator == " " or b"\n" not in content:
             return None
         try:
             frame = pl.read_csv(

@@ -1,5 +1,6 @@
 """Recordings as JSON Lines: a header, a line for each round, and a closing line."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable
@@ -29,7 +30,8 @@ def write_jsonl(file: BinaryIO, header: Header, blocks: Iterable[Columns]) -> No
             name: column.clip(-_LARGEST, _LARGEST) if np.isinf(column).any() else column
             for name, column in block.items()
         }
-        file.write(pl.DataFrame({name: column.T for name, column in finite.items()}).write_ndjson().encode())
+        pl.DataFrame({name: column.T for name, column in finite.items()}).write_ndjson(lines := io.BytesIO())
+        file.write(lines.getbuffer())  # written here, so that a full disk is an OSError
         rounds += len(block["t"])
     write_line({"end": {"rounds": rounds}})
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +15,7 @@ from tui_bandits.scenario.match import Match
 Columns = dict[str, Any]
 """Arrays with time as the last axis, as in a Record."""
 
-BLOCK_BYTES = 4 * 2**20
+BLOCK_BYTES = 6 * 2**20
 LINE_BYTES = 128 * 2**20
 FROM_ONE = ("arm", "context", "recommended")
 _WHOLE = ("t", "epoch_start", *FROM_ONE)
@@ -63,12 +64,17 @@ class Log:
             return self._typed(self.parse(file.read(end - start), start), after)
 
     def blocks(self) -> Iterator[Columns]:
+        """Each block in turn, with the next being parsed meanwhile."""
         after = 0
-        for index in range(len(self.spans)):
-            columns = self.block(index, after)
-            after += len(columns["t"])
-            if len(columns["t"]):
-                yield columns
+        with ThreadPoolExecutor(1) as reader:
+            coming = reader.submit(self.block, 0, after)
+            for index in range(1, len(self.spans) + 1):
+                columns = coming.result()
+                after += len(columns["t"])
+                if index < len(self.spans):
+                    coming = reader.submit(self.block, index, after)
+                if len(columns["t"]):
+                    yield columns
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[BinaryIO]:

@@ -108,12 +108,16 @@ def _verdict(log: JsonLog | CsvLog, reference: Reference, decimals: int | None) 
     if (found := audit.difference) and isinstance(log, CsvLog) and not decimals and found.quantity == "p":
         if (short := round(found.logged, FEWEST_DIGITS - 1)) == found.logged and abs(short - found.derived) <= 0.005:
             notes.append(f"if it was rounded to fewer than {FEWEST_DIGITS} decimals, say so with --decimals N")
-        elif abs(found.logged - found.derived) < 5e-7:
-            notes.append("if it was computed in single precision, allow for that with --decimals 5")
+        elif abs(found.logged - found.derived) < 1e-4:
+            notes.append("if it was computed in single precision, or its outcomes are rounded, give --decimals N")
 
     horizon, cut_off = reference.setting.horizon, ""
     if log.cut_off or (log.rounds < horizon and not audit.stopped and not log.header.discards_choices):
         cut_off = f"it is cut off after round {log.rounds:,} of {horizon:,}"
+        if audit.difference and not log.cut_off:
+            notes.append(
+                f"it ends at round {log.rounds:,} of {horizon:,}; if that was its T, add --set horizon={log.rounds}"
+            )
     return Replay(log.path, reference.name, log.rounds, audit.difference, cut_off, tuple(notes))
 
 
@@ -130,7 +134,8 @@ def _audit_with_doubts(log: Log, reference: Reference, doubts: Doubts) -> Audit:
     """Rounded outcomes can move a restart by some rounds. Search for errors within them that put it back."""
     audit = Audit(log, reference, doubts)
     while audit.restart_side and doubts.roundings.get("outcome"):
-        start, low, high, trial, lean = audit.epoch_start, -1.0, 1.0, audit, 0.0
+        start, low, high, trial = audit.epoch_start, -1.0, 1.0, audit
+        lean = [0.0, *doubts.leans.values()][-1]  # the last epoch's is still in force
         for _ in range(_LEAN_STEPS):
             low, high = (lean, high) if trial.restart_side > 0 else (low, lean)
             lean = (low + high) / 2
