@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_bandits import NotShown, Rounds, near, shared
+from tui_bandits import NotShown, Rounds, exceeds, shared
 
 
 def inner(u: Any, v: Any) -> Any:
@@ -23,7 +23,8 @@ def bounded(r: Rounds) -> None:
 
 @shared
 def known_p(r: Rounds) -> None:
-    r.assume(~np.isnan(r.p[0]), "that p is known")
+    if "p" in r.columns:  # a claim about the totals alone is judged without it
+        r.assume(~np.isnan(r.p[0]), "that p is known")
 
 
 def adversarial_bandit(r: Rounds) -> None:
@@ -58,8 +59,9 @@ def best_loss(r: Rounds) -> Any:
 
 def one_eta(r: Rounds) -> Any:
     """η, for a bound that needs it to be the same throughout the run."""
-    r.assume(np.logical_not(doubles(r)) & (r.epoch_start == 1), "one η for the whole run, with no doubling")
-    r.assume(near(r.eta, r.params.get("eta", r.eta)) & (r.eta > 0), "one η for the whole run")
+    restarted = r.columns.get("epoch_start", 1) > 1
+    r.assume(np.logical_not(doubles(r) | restarted), "one η for the whole run, with no doubling")
+    r.assume((r.eta == (r.params.get("eta") or r.first(r.eta))) & (r.eta > 0), "one η for the whole run")
     return r.eta
 
 
@@ -144,3 +146,20 @@ def hedge_sides(r: Rounds, p: Any, losses: Any, sums: Any, share: float) -> tupl
     own = r.term("learner's sum", r.sum(weighted.sum(0), per_epoch=True))
     spread = r.term("second moments", share * eta * r.sum(inner(weighted, losses), per_epoch=True))
     return own - r.term("arm's sum", sums), r.term("ln K/η", np.log(r.K) / eta) + spread
+
+
+@shared
+def own_loss(r: Rounds) -> Any:
+    """S, since the last restart."""
+    return r.term("S", r.sum(r.loss, per_epoch=True))
+
+
+def hint(r: Rounds) -> Any:
+    """L̄, for a bound that needs its promise kept."""
+    r.assume("hint" in r, "a `hint` L̄")
+    r.assume(~exceeds(best_loss(r), r.hint), "that L* is at most the hint L̄")
+    return r.term("L̄", r.hint)
+
+
+def gaps_at_most_one(r: Rounds) -> None:
+    r.assume(~exceeds(r.gaps, 1.0), "that no two means are more than 1 apart")

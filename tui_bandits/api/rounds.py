@@ -28,7 +28,7 @@ class Block:
         self.record, self.metrics, self.carried = record, metrics, carried
         self.carrying: dict[Hashable, Any] = {}
         self.derived: dict[str, Any] = {}
-        self.results: dict[Hashable, tuple[Rounds, Any]] = {}
+        self.results: dict[Hashable, tuple[Any, Any]] = {}
         self.reads: set[str] = set()
         # What is constant is worked with once, not once a round.
         self.columns = dict(record.columns)
@@ -125,17 +125,23 @@ class Rounds(Record):
 
     def once(self, function: Callable[["Rounds"], Value]) -> Value:
         """`function` of this block, as the decorator `shared` calls it."""
-        results = self.block.results
-        inner = results[function][0] if function in results else Rounds(self.block, function)
-        try:
-            if function not in results:
-                results[function] = inner, function(inner)
-        finally:
-            self.assumptions += inner.assumptions
-            self.conditions += inner.conditions
-            self.terms |= inner.terms
-        value: Value = results[function][1]
+        if function not in self.block.results:
+            inner = Rounds(self.block, function)
+            notes = inner.assumptions, inner.conditions, inner.terms
+            try:  # the block must not keep `inner`: that cycle would hold its arrays until a collection
+                self.block.results[function] = notes, function(inner)
+            except NotShown:
+                self._adopt(*notes)
+                raise
+        value: Value
+        notes, value = self.block.results[function]
+        self._adopt(*notes)
         return value
+
+    def _adopt(self, assumptions: list[Condition], conditions: list[Condition], terms: dict[str, Any]) -> None:
+        self.assumptions += assumptions
+        self.conditions += conditions
+        self.terms |= terms
 
     def _recall(self) -> tuple[Hashable, Any]:
         self.block.reads.add(HISTORY)

@@ -33,7 +33,7 @@ class Standing:
     claim: Claim
     applied: bool = False  # whether it has been about any round yet
     obstacle: str = ""  # the assumption that failed, or the quantity that is missing
-    unmet: str = ""  # the condition that no round has met
+    unmet: str = "no round has been played"  # the condition that no round has met
     violation: Moment | None = None  # the first
     tightest: Moment | None = None
 

@@ -32,7 +32,7 @@ class Step:
     """`left`, `right` and `about` (which arms and rounds the claim covers) have one row, or one for each arm."""
 
     def __init__(self, before: Standing, block: Block) -> None:
-        self.before, self.claim, self.t = before, before.claim, block.record.t
+        self.before, self.claim, self.block, self.t = before, before.claim, block, block.record.t
         self._rounds = rounds = Rounds(block, self.claim.name)
         self.terms = rounds.terms
         self.missing = ""
@@ -43,7 +43,7 @@ class Step:
             shape = np.broadcast_shapes((1, len(self.t)), left.shape, right.shape, *(mask.shape for mask in masks))
             if len(shape) > 2 or shape[0] not in (1, rounds.K) or shape[1] != len(self.t):
                 raise ValueError(f"its sides have the shape {shape}; time must be the last axis, after the arms")
-            self._end, self._obstacle = self._first_obstacle()
+            self._end, self.obstacle = self._first_obstacle()
         except InputError:
             raise
         except Exception as error:
@@ -71,7 +71,7 @@ class Step:
     def standing(self, index: int) -> Standing:
         """The story through the round at `index`."""
         before, end = self.before, index + 1
-        changes: dict[str, Any] = {"obstacle": self._obstacle} if end > self._end else {}
+        changes: dict[str, Any] = {"obstacle": self.obstacle} if end > self._end else {}
         if not self._end or (self._masked and not self.about[:, :end].any()):
             return dataclasses.replace(before, unmet=self._unmet(end), **changes)
         if self.claim.pathwise:
@@ -88,8 +88,8 @@ class Step:
         """The sides in the round at `index`, at the arm of least slack `among` those that the claim is about."""
         left, right = self.left[:, index], self.right[:, index]
         slack = self._slack_of(left, right)
-        rows = np.flatnonzero(self.about[:, index] if among is None else among)
-        row = int(rows[slack[rows].argmin()] if len(rows) else np.where(np.isnan(slack), np.inf, slack).argmin())
+        rows = np.flatnonzero(self._nearest_arms(index) if among is None else among)
+        row = int(rows[slack[rows].argmin()])
         sides = float(left[row]), float(right[row]), float(slack[row]) + 0.0
         return Moment(int(self.t[index]), row if self.per_arm else None, *sides)
 
@@ -102,6 +102,19 @@ class Step:
         terms = {label: float(np.broadcast_to(value, shape)[arm, index]) for label, value in self.terms.items()}
         applies = bool(self.about[:, index].any())
         return Reading(self.claim, self.standing(index), None if self.missing else now, applies, terms)
+
+    @property
+    def ruled_out(self) -> bool:
+        """Whether it applies to no run at all, because of the setting or of what the learner shows."""
+        return bool(self.missing) or any(holds is False for holds, _ in self._rounds.assumptions)
+
+    def _nearest_arms(self, index: int) -> Any:
+        """The arms that the claim is about, or else those that meet as many of its conditions as any can."""
+        met = np.ones(len(self.left), dtype=bool)
+        for holds, _ in self._rounds.conditions:
+            narrowed = met & np.broadcast_to(holds, self.left.shape)[:, index].astype(bool)
+            met = narrowed if narrowed.any() else met
+        return met
 
     def _sides(self, rounds: Rounds) -> tuple[Floats, Floats]:
         try:
@@ -125,7 +138,8 @@ class Step:
         end, obstacle = len(self.t), ""
         for holds, text in self._rounds.assumptions:
             if holds is not True and not np.all(holds) and (index := int(np.atleast_2d(holds).all(0).argmin())) < end:
-                since = f", which fails from round {self.t[index]:,}" if self.t[index] > 1 else ""
+                dated = self.t[index] > 1 and self.block.carried is not None
+                since = f", which fails from round {self.t[index]:,}" if dated else ""
                 end, obstacle = index, f"assumes {text}{since}"
         return (0, self.missing) if self.missing and end else (end, obstacle)
 

@@ -3,7 +3,7 @@
 import copy
 import functools
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,6 +78,12 @@ class Tracker:
     def copy(self) -> "Tracker":
         """A checkpoint. It costs next to nothing, since `feed` replaces the state and never changes it."""
         return copy.copy(self)
+
+    def without(self, names: Container[str]) -> "Tracker":
+        """A copy that no longer follows these claims."""
+        twin = self.copy()
+        twin.standings = tuple(standing for standing in self.standings if standing.claim.name not in names)
+        return twin
 
     def feed(self, record: Record) -> list[Step]:
         """Work every claim out over the next rounds."""

@@ -1,0 +1,38 @@
+"""Writing the `open` command that lands on a round."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tui_bandits.scenario.scenario import Scenario
+
+
+def open_command(
+    scenario: Scenario,
+    settings: Sequence[str] = (),
+    learner: str | None = None,
+    run: int | None = None,
+    round: int | None = None,
+) -> str:
+    here = Path.cwd()
+    files = [file.relative_to(here) if file.is_relative_to(here) else file for file in scenario.registry.files]
+    options = [("--plugin", str(file)) for file in files] + [("--set", setting) for setting in settings]
+    place = (("--learner", learner), ("--run", run), ("--round", round))
+    words = [str(word) for option in (*options, *place) if option[1] is not None for word in option]
+    return shlex.join(["tui-bandits", "open", scenario.label, *words])
+
+
+def setting_words(settings: Mapping[str, Any] | Sequence[str]) -> list[str]:
+    """Changes to a scenario, as `--set` takes them."""
+    if not isinstance(settings, Mapping):
+        return list(settings)
+    return [f"{key}={'' if value is None else _as_toml(value)}" for key, value in settings.items()]
+
+
+def _as_toml(value: Any) -> str:
+    import tomlkit
+
+    holder = tomlkit.array()  # which keeps a table on one line
+    holder.append(value)
+    return holder.as_string()[1:-1]

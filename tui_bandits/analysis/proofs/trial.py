@@ -1,0 +1,122 @@
+"""Playing a match's runs for `check`, keeping no more of them than its claims read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.proofs.expectations import PULLS, Expectation, read_expectations
+from tui_bandits.analysis.proofs.tracker import Tracker
+from tui_bandits.analysis.proofs.verdicts import MeanTally, PathTally
+from tui_bandits.analysis.runs.scoring import Pulse, Scores, score_runs
+from tui_bandits.api.rounds import HISTORY
+from tui_bandits.engine.batch import play_runs
+from tui_bandits.engine.run import Run
+from tui_bandits.errors import brief, located
+from tui_bandits.scenario.match import Match
+
+_PROBE_ROUNDS = 8
+_BATCH_CELLS = 200_000  # arms × runs in one batch
+Tallies = dict[str, Any]
+"""A PathTally or a MeanTally for each claim's name."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a match needs, found by trying its claims on a few rounds."""
+
+    expectations: list[Expectation]
+    ruled_out: dict[str, str]  # the claims that apply to no run, and why
+    every_round: bool = False
+    hindsight: bool = False
+    averaged: bool = False
+
+    @classmethod
+    def of(cls, match: Match) -> "Plan":
+        expectations, tracker = read_expectations(match), Tracker.of(match)
+        if not tracker.claims:
+            return cls(expectations, {})
+        run = Run(match)
+        record = run.record(_PROBE_ROUNDS)
+        with located(f"learner {brief(match.name)}"):
+            steps = tracker.copy().feed(record)
+        ruled_out = {step.claim.name: step.obstacle for step in steps if step.ruled_out}
+        tracker = tracker.without(ruled_out)
+        if not tracker.claims:
+            return cls(expectations, ruled_out)
+        if not steps or match.picks or match.varies_by_run or any(claim.pathwise for claim in tracker.claims):
+            return cls(expectations, ruled_out, every_round=True)
+        block = tracker.feed(record)[0].block
+        constants = (name for name in record.params if np.ndim(block.columns.get(name)) == 0)
+        unsummed = record.columns.keys() - {column.name for column in run.sum_columns} - set(constants)
+        metrics = [block.metrics[name]() for name in block.reads & block.metrics.keys()]
+        return cls(
+            expectations,
+            ruled_out,
+            every_round=bool(block.reads & {HISTORY, *unsummed}),
+            hindsight=bool(block.reads & {"arm_totals", "best_total"})
+            or any(metric.reads_hindsight(match.setting) for metric in metrics),
+            averaged=bool(block.reads & {"expected_total", "expected_gap"}) or any(m.averaged for m in metrics),
+        )
+
+
+def plan_key(match: Match) -> tuple[Any, ...]:
+    return match.name, *match.point.values()
+
+
+def try_runs(
+    plans: Mapping[tuple[Any, ...], Plan], match: Match, numbers: range, pulse: Pulse
+) -> tuple[Tallies, Scores | None]:
+    """What these runs say of the claims, and their scores if anything is expected of them."""
+    plan = plans[plan_key(match)]
+    tallies = (_follow if plan.every_round else _glance)(plan, match, numbers, pulse)
+    if not plan.expectations:
+        return tallies, None
+    metrics = list(dict.fromkeys(wanted.metric for wanted in plan.expectations if wanted.metric != PULLS))
+    return tallies, score_runs(match, numbers, pulse, metrics=metrics)
+
+
+def add_tallies(tallies: Tallies, later: Tallies) -> None:
+    for name, tally in later.items():
+        if tallies.setdefault(name, tally) is not tally:
+            tallies[name].add(tally)
+
+
+def _glance(plan: Plan, match: Match, numbers: range, pulse: Pulse) -> Tallies:
+    """Judge from each run's final sums, at the engine's full speed."""
+    tracker, size = Tracker.of(match).without(plan.ruled_out), max(1, _BATCH_CELLS // match.setting.arms)
+    tallies: Tallies = {}
+    for first in range(0, len(numbers) if tracker.claims else 0, size):
+        batch, end = numbers[first : first + size], np.array([match.setting.horizon])
+        sums = play_runs(match, batch, end, hindsight=plan.hindsight, averaged=plan.averaged, pulse=pulse)
+        steps = tracker.glance(sums, tracker.claims)
+        add_tallies(tallies, {step.claim.name: MeanTally.of(step, batch) for step in steps})
+    return tallies
+
+
+def _follow(plan: Plan, match: Match, numbers: range, pulse: Pulse) -> Tallies:
+    tallies: Tallies = {}
+    first, start = Run(match, numbers[0]), Tracker.of(match).without(plan.ruled_out)
+    for number in numbers:
+        run = Run(match, number) if match.varies_by_run else first.copy()
+        run.number = number
+        tracker = Tracker.of(match, number).without(plan.ruled_out) if match.learner.claims else start.copy()
+        add_tallies(tallies, _follow_run(run, tracker, pulse))
+    return tallies
+
+
+def _follow_run(run: Run, tracker: Tracker, pulse: Pulse) -> Tallies:
+    tallies: Tallies = {
+        s.claim.name: PathTally.of(s, run.number) if s.claim.pathwise else MeanTally() for s in tracker.standings
+    }
+    for record in run.blocks():
+        steps = tracker.feed(record)
+        for step in steps:
+            if step.claim.pathwise:
+                tallies[step.claim.name] = PathTally.of(step.after, run.number)
+            else:
+                tallies[step.claim.name] = MeanTally.of(step, range(run.number, run.number + 1))
+        tracker = tracker.without({step.claim.name for step in steps if step.obstacle})
+        pulse(len(record))
+    return tallies

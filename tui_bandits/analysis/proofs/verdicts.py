@@ -1,0 +1,143 @@
+"""Adding up what many runs say of one claim, in flat memory, and judging it."""
+
+import dataclasses
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.proofs.intervals import TO_HOLD, TO_VIOLATE, highest_chance, margin
+from tui_bandits.analysis.proofs.standing import Moment, Standing, Status
+from tui_bandits.analysis.proofs.step import Step
+from tui_bandits.api.claim import Claim, exceeds
+from tui_bandits.api.component import Floats
+
+FEWEST_RUNS = 10
+_HUGE = 1e140  # stands for an infinite side, and can still be squared and summed
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`run`, `round` and `arm` count from 1, and locate the first violation or else the least slack.
+
+    For a mean or a chance, the sides and `min_slack` are averages, and `run` is the worst one.
+    """
+
+    status: Status
+    reason: str = ""
+    min_slack: float = math.nan
+    left: float = math.nan
+    right: float = math.nan
+    run: int | None = None
+    round: int | None = None
+    arm: int | None = None
+    interval: tuple[float, float] | None = None  # for the true slack
+
+
+@dataclass
+class PathTally:
+    """For a claim about every path. Runs are added in order."""
+
+    runs: int = 0
+    violated: int = 0
+    excused: int = 0
+    excuse: str = ""
+    violation: tuple[int, Moment] | None = None
+    tightest: tuple[int, Moment] | None = None
+
+    @classmethod
+    def of(cls, standing: Standing, run: int) -> "PathTally":
+        status, first, least = standing.status, standing.violation, standing.tightest
+        counts = int(status == "violated"), int(status == "not-applicable")
+        return cls(1, *counts, standing.reason, first and (run, first), least and (run, least))
+
+    def add(self, later: "PathTally") -> None:
+        self.runs += later.runs
+        self.violated += later.violated
+        self.excused += later.excused
+        self.excuse, self.violation = self.excuse or later.excuse, self.violation or later.violation
+        if later.tightest and (not self.tightest or later.tightest[1].slack < self.tightest[1].slack):
+            self.tightest = later.tightest
+
+    def verdict(self, claim: Claim) -> Verdict:
+        if not self.tightest or self.excused == self.runs:
+            return Verdict("not-applicable", self.excuse)
+        run, at = self.violation or self.tightest
+        place = run, at.round, None if at.arm is None else at.arm + 1
+        found = Verdict("holds", "", self.tightest[1].slack, at.left, at.right, *place)
+        if self.violation:
+            reason = f"violated in {self.violated:,} of {self.runs:,} runs" if self.runs > 1 else ""
+            return dataclasses.replace(found, status="violated", reason=reason)
+        reason = f"not applicable in {self.excused:,} of {self.runs:,} runs: {self.excuse}" if self.excused else ""
+        return dataclasses.replace(found, reason=reason)
+
+
+@dataclass
+class MeanTally:
+    """For a claim about a mean or a chance. Its sums have one column, or one for each arm."""
+
+    obstacle: str = ""
+    sums: Floats = field(default_factory=lambda: np.zeros((4, 1)))  # runs, left, right, slack²
+    extremes: Floats = field(default_factory=lambda: np.full((2, 1), -np.inf))  # the most of −slack and of slack
+    worst: tuple[float, int, int] = (math.inf, 0, 0)  # slack, run, last round
+
+    @classmethod
+    def of(cls, step: Step, numbers: range) -> "MeanTally":
+        """From a step whose last rounds are the ends of these runs."""
+        # Leaving out only the runs in which an assumption failed would bias the rest.
+        if step.obstacle:
+            return cls(step.obstacle)
+        about, left, right = (part[:, -len(numbers) :] for part in (step.about, step.left, step.right))
+        if np.isnan(left[about]).any() or np.isnan(right[about]).any():
+            return cls("one of its sides is undefined in some run")
+        left, right = (np.where(about, side.clip(-_HUGE, _HUGE), 0.0) for side in (left, right))
+        slack = right - left
+        sums = np.array([about, left, right, slack**2]).sum(2)
+        extremes = np.array([-slack, slack]).max(2, where=about, initial=-np.inf)
+        least = slack.min(0, where=about, initial=np.inf)
+        worst = int(least.argmin())
+        return cls("", sums, extremes, (float(least[worst]), numbers[worst], int(step.t[worst - len(numbers)])))
+
+    def add(self, later: "MeanTally") -> None:
+        self.obstacle, self.worst = self.obstacle or later.obstacle, min(self.worst, later.worst)
+        self.sums, self.extremes = self.sums + later.sums, np.maximum(self.extremes, later.extremes)
+
+    def verdict(self, claim: Claim) -> Verdict:
+        arms = np.flatnonzero(self.sums[0])
+        if self.obstacle or not len(arms):
+            return Verdict("not-applicable", self.obstacle or "its conditions were met in no run")
+        runs = self.sums[0, arms]
+        left, right, squares = self.sums[1:, arms] / runs
+        slack = right - left
+        if claim.kind == "prob":
+            low = right - highest_chance(left, runs, TO_HOLD)
+            high = right - 1 + highest_chance(1 - left, runs, TO_VIOLATE / len(arms))
+        else:
+            deviation = np.sqrt(np.maximum(0.0, squares - slack**2) * runs / np.maximum(1, runs - 1))
+            scale = np.maximum(self.extremes[:, arms].sum(0), np.maximum(abs(left), abs(right)))
+            low = slack - margin(deviation, scale, runs, TO_HOLD)
+            high = slack + margin(deviation, scale, runs, TO_VIOLATE / len(arms))
+        status, reason, row = _decide(claim, runs, low, high)
+        sides = (_unclipped(values[row]) for values in (slack, left, right))
+        arm = int(arms[row]) + 1 if self.sums.shape[1] > 1 else None
+        interval = (_unclipped(low[row]), _unclipped(high[row])) if runs[row] >= FEWEST_RUNS else None
+        return Verdict(status, reason, next(sides), next(sides), next(sides), *self.worst[1:], arm, interval)
+
+
+def _decide(claim: Claim, runs: Floats, low: Floats, high: Floats) -> tuple[Status, str, int]:
+    """The status, the reason for it, and which arm settles it."""
+    broken = (exceeds(0.0, high) | ((claim.relation == "=") & exceeds(low, 0.0))) & (runs >= FEWEST_RUNS)
+    row = int(broken.argmax() if broken.any() else low.argmin())
+    over = f"over {runs[row]:,.0f} runs"
+    if broken.any():
+        return "violated", over, row
+    if runs.min() < FEWEST_RUNS:
+        return "inconclusive", f"it takes at least {FEWEST_RUNS} runs to judge", row
+    if exceeds(0.0, low[row]) or claim.relation == "=":
+        return "inconclusive", f"too close to call {over}", row
+    return "holds", over, row
+
+
+def _unclipped(value: Any) -> float:
+    return math.copysign(math.inf, value) if abs(value) > _HUGE / 1e10 else float(value)
