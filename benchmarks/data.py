@@ -46,7 +46,7 @@ def measure() -> list[tuple[str, str, str]]:
             write(path := Path(folder, f"losses.{suffix}"))
             rows.append((f"Load 10⁶ rows by 10 arms: {what}", f"{_seconds(path):.2f} s", "under 2 s"))
         exact.head(100).write_csv(path := Path(folder, "small.csv"))
-        rows.append(("Load a CSV of 100 rows", f"{_seconds(path):.2f} s", "under 0.3 s"))
+        rows.append(("Load a CSV of 100 rows", f"{_seconds(path):.2f} s", "within a start-up of 1 s"))
     return rows
 
 

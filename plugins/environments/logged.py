@@ -51,13 +51,14 @@ class Logged(DataEnvironment):
     categories: Any = categories_param()
     rescale: Any = rescale_param()
 
-    rows_read: int = show("log rows read", summary=True, after=True)
-    weight: float = show("weight p/q", help="the learner's chance of the logged arm, over its propensity")
-    squares: float = _sum("Σ outcome², over rounds")
-    weights: float = _sum("Σ weight")
-    weight_squares: float = _sum("Σ weight²")
-    weighted: float = _sum("Σ weight·outcome")
-    weighted_squares: float = _sum("Σ (weight·outcome)²")
+    # Prefixed, since a learner's quantity would hide one of the same name.
+    log_rows: int = show("log rows read", summary=True, after=True)
+    log_weight: float = show("weight p/q", help="the learner's chance of the logged arm, over its propensity")
+    log_squares: float = _sum("Σ outcome², over rounds")
+    log_weights: float = _sum("Σ weight")
+    log_weight_squares: float = _sum("Σ weight²")
+    log_weighted: float = _sum("Σ weight·outcome")
+    log_weighted_squares: float = _sum("Σ (weight·outcome)²")
 
     def start(self) -> None:
         with self.reading(self.file) as table:
@@ -67,8 +68,9 @@ class Logged(DataEnvironment):
         expected = self.size * self.least
         self.length = max(self.arms, min(self.size, math.ceil(expected + 5 * math.sqrt(expected)) + 5))
         self.features, self.contexts = self.examples.size, self.examples.contexts
-        self.rows_read, self.chance = 0, 0.0
-        self.weight = self.squares = self.weights = self.weight_squares = self.weighted = self.weighted_squares = 0.0
+        self.log_rows, self.chance = 0, 0.0
+        self.log_weight = self.log_weights = self.log_weight_squares = 0.0
+        self.log_squares = self.log_weighted = self.log_weighted_squares = 0.0
 
     def _read(self, table: Any) -> None:
         arm = table.role("arm", self.arm, ("arm", "action"))
@@ -121,34 +123,34 @@ class Logged(DataEnvironment):
             )
 
     def offer(self, now: Now) -> None:
-        if self.rows_read < self.size:
-            self.examples.offer(now, self.rows_read)
+        if self.log_rows < self.size:
+            self.examples.offer(now, self.log_rows)
 
     def react(self, now: Now, p: Floats) -> None:
-        if self.rows_read < self.size:
-            self.chance = p[self.played[self.rows_read]]
+        if self.log_rows < self.size:
+            self.chance = p[self.played[self.log_rows]]
 
     def accepts(self, now: Now, arm: int) -> bool:
-        row = self.rows_read
+        row = self.log_rows
         if row == self.size:
             now.stop()
             return False
-        self.rows_read += 1
+        self.log_rows += 1
         matches, outcome = arm == self.played[row], float(self.outcomes[row])
         if math.isnan(self.chance):  # the learner only samples; whether it matched has the same mean
             self.chance = 1.0 if matches else 0.0
-        self.weight = self.chance / self.chances[row]
-        self.weights += self.weight
-        self.weight_squares += self.weight * self.weight
-        self.weighted += self.weight * outcome
-        self.weighted_squares += (self.weight * outcome) * (self.weight * outcome)
+        self.log_weight = self.chance / self.chances[row]
+        self.log_weights += self.log_weight
+        self.log_weight_squares += self.log_weight * self.log_weight
+        self.log_weighted += self.log_weight * outcome
+        self.log_weighted_squares += (self.log_weight * outcome) * (self.log_weight * outcome)
         if not matches or self.luck.uniform(row + 1, 0) * self.chances[row] >= self.least:
             return False
-        self.squares += outcome * outcome
+        self.log_squares += outcome * outcome
         return True
 
     def outcome(self, now: Now, arm: int) -> float:
-        row = self.rows_read - 1
+        row = self.log_rows - 1
         return float(self.outcomes[row]) if arm == self.played[row] else math.nan
 
 

@@ -68,7 +68,7 @@ class Replay(Estimate):
         return _ratio(r.total, r.t)
 
     def interval(self, r: Record) -> tuple[Any, Any]:
-        return _interval(r.t, r.total, r.squares, 1.0)
+        return _interval(r.t, r.total, r.log_squares, 1.0)
 
 
 class InversePropensity(Estimate):
@@ -77,13 +77,13 @@ class InversePropensity(Estimate):
     name, label, rank = "ipw", "IPW estimate", 10
 
     def mean(self, r: Record) -> Any:
-        return _ratio(r.weighted, r.rows_read)
+        return _ratio(r.log_weighted, r.log_rows)
 
     def interval(self, r: Record) -> tuple[Any, Any]:
         """Weights average 1. A clear shortfall is play that the log never saw, whose outcomes may be anything."""
-        typical = _ratio(r.weight_squares, r.weights, 1.0)
-        low, high = _interval(r.rows_read, r.weighted, r.weighted_squares, typical)
-        unseen = 1 - _interval(r.rows_read, r.weights, r.weight_squares, typical)[1]
+        typical = _ratio(r.log_weight_squares, r.log_weights, 1.0)
+        low, high = _interval(r.log_rows, r.log_weighted, r.log_weighted_squares, typical)
+        unseen = 1 - _interval(r.log_rows, r.log_weights, r.log_weight_squares, typical)[1]
         return low, high + np.maximum(unseen, 0)
 
 
@@ -120,7 +120,7 @@ class EffectiveSize(FromLog):
         return True
 
     def value(self, r: Record) -> Any:
-        return _ratio(r.weights * r.weights, r.weight_squares, 0.0)
+        return _ratio(r.log_weights * r.log_weights, r.log_weight_squares, 0.0)
 
 
 @hookimpl

@@ -74,7 +74,7 @@ def test_replay_undoes_unequal_propensities(tmp_path, plugins):
     sums = last_sums(match("first", log, plugins=plugins))
     # Keeping every row of arm 1 would give (0.6·0.8 + 0.1·0.2)/0.7 = 0.71.
     assert score("replay", sums) == pytest.approx(0.5, abs=4 * 0.5 / 2000**0.5)
-    assert sums.t[0] == pytest.approx(2000, abs=4 * 2000**0.5) and sums.rows_read[0] == 20_000
+    assert sums.t[0] == pytest.approx(2000, abs=4 * 2000**0.5) and sums.log_rows[0] == 20_000
 
 
 def coverage(tmp_path, plugins, learner, truth, logs, rows, mode, **log_keys):
@@ -149,7 +149,7 @@ def test_compiled_and_restored_runs_agree():
     run = Run(made, mode="compiled")
     run.skip(100)
     rest = run.copy().record(made.setting.horizon)
-    assert np.array_equal(rest.weighted, whole.weighted[100:]) and not run.why_interpreted
+    assert np.array_equal(rest.log_weighted, whole.log_weighted[100:]) and not run.why_interpreted
     assert "outcomes" not in whole
 
 
