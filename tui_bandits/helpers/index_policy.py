@@ -96,13 +96,14 @@ class IndexPolicy(Algorithm):
 
     def narrate(self, r: Record) -> str:
         arm, tied = r.arm, int(np.count_nonzero(r.p))
+        in_losses = r.shown["mean"].truth == "mean_loss"
+        sign, result = ("−", f"lost {r.loss:.3g}") if in_losses else ("+", f"gained {r.gain:.3g}")
         if r.count[arm] == 0:
-            return f"Each arm is tried once first. Arm {arm + 1} gave {r.outcome:.3g}."
-        sign = "−" if r.shown["mean"].truth == "mean_loss" else "+"
+            return f"Arm {arm + 1} has not been seen, so it comes first. It {result}."
         tie = f", tied with {tied - 1} more" if tied > 1 else ""
         return (
             f"Arm {arm + 1} has the best index{tie}: {r.mean[arm]:.3f} {sign} {r.bonus[arm]:.3f} = "
-            f"{r.index[arm]:.3f}, with N = {r.count[arm]:,.0f}. It gave {r.outcome:.3g}."
+            f"{r.index[arm]:.3f}, with N = {r.count[arm]:,.0f}. It {result}."
         )
 
     def _score(self, arm: int, level: float) -> float:

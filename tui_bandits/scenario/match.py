@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_bandits import limits
 from tui_bandits.api.algorithm import Algorithm
-from tui_bandits.api.component import duplicate
+from tui_bandits.api.component import Floats, duplicate
 from tui_bandits.api.environment import Environment
 from tui_bandits.api.feedback import Feedback
 from tui_bandits.api.params import require
@@ -41,16 +41,21 @@ class Stage:
             raise InputError("give a `horizon`, the number of rounds, above the [environment] table")
         self.setting = _setting_of(self.environment)
         self.scope = scope.within(self.setting)
-        self.best_loss = functools.lru_cache(maxsize=None)(self._best_loss)
+        self._best_losses = functools.lru_cache(maxsize=64)(self._watch)
 
-    def _best_loss(self, run: int) -> float:
+    def best_loss(self, run: int) -> float:
         """L*: the best arm's total loss in this run."""
         if self.setting.reactive or not self.setting.hindsight:
             raise InputError("Lstar cannot be known in advance in this environment; give a number")
-        if run > 1 and not self.environment.random:
-            return self.best_loss(1)
-        sums = play_runs(_Watching(self), range(run, run + 1), np.array([self.setting.horizon]), hindsight=True)
-        return max(0.0, float(sums.as_losses(sums.arm_totals, sums.t).min()))
+        run = run if self.environment.random else 1
+        # Short runs are worked out in batches, which grow with the run's number so that one run stays cheap.
+        size = min(1 << run.bit_length() - 1, 256, max(1, 10**7 // (self.setting.horizon * self.setting.arms)))
+        first = max(1, run - run % size)
+        return float(self._best_losses(range(first, first + size))[run - first])
+
+    def _watch(self, runs: range) -> Floats:
+        sums = play_runs(_Watching(self), runs, np.array([self.setting.horizon]), hindsight=True)
+        return np.maximum(0.0, sums.as_losses(sums.arm_totals, sums.t).min(0))  # type: ignore[no-any-return]
 
 
 def _setting_of(environment: Environment) -> Setting:

@@ -1,4 +1,4 @@
-from tui_bandits import Algorithm, ExpWeights, Now, Seen, hookimpl, param
+from tui_bandits import Algorithm, ExpWeights, Now, Record, Seen, hookimpl, param
 
 
 class Exp3(Algorithm):
@@ -21,6 +21,13 @@ class Exp3(Algorithm):
 
     def learn(self, seen: Seen) -> None:
         self.weights.add(seen.arm, seen.loss / seen.p)
+
+    def narrate(self, r: Record) -> str:
+        p, effect = r.p[r.arm], "its weight shrinks" if r.loss > 0 else "nothing changes"
+        return (
+            f"Drew arm {r.arm + 1} with p = {p:.3f} and lost {r.loss:.3g}. "
+            f"Estimate: {r.loss:.3g} / {p:.3f} = {r.estimate[r.arm]:.3g}, so {effect}."
+        )
 
 
 @hookimpl
