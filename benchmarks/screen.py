@@ -32,7 +32,6 @@ _ROUND = re.compile(rb"round +([\d,]+) / ")
 class Terminal:
     def __init__(self, process: subprocess.Popen[bytes], master: int) -> None:
         self.process, self.master = process, master
-        self.started = time.perf_counter()
         self.rounds: list[int] = []  # as each frame gave it
         self._unread = b""
 
@@ -42,12 +41,11 @@ class Terminal:
         whole, mark, self._unread = self._unread.rpartition(b"\x1b[0m")
         text = _STYLES.sub(b"", whole + mark)
         self.rounds += [int(found.replace(b",", b"")) for found in _ROUND.findall(text)]
-        self._recent = getattr(self, "_recent", b"")[-40:] + text
-        return self._recent
+        return text
 
     def time(self, keys: str, until: str | int) -> float:
         """Seconds from the keys to a frame with these words or at this round."""
-        self._recent, started = b"", time.perf_counter()
+        started = time.perf_counter()
         wanted = re.compile(until.encode() if isinstance(until, str) else rf"round +{until:,} / ".encode())
         os.write(self.master, keys.encode())
         seen = b""
@@ -96,7 +94,10 @@ def _cold(folder: Path, scenario: Path) -> Iterator[tuple[str, str, str]]:
     with terminal(folder, "open", str(scenario)) as screen:
         yield "first frame of a run, cold cache", f"{screen.time('', 1):.2f} s", "screen is up"
         screen.time(END, "compiling")
-        waits = [screen.time("?", "Keys") + 0 * screen.time("\r", "what|round") for _ in range(3)]
+        waits = []
+        for _ in range(3):
+            waits.append(screen.time("?", "Keys"))
+            screen.time("\r", "round")
         yield "opening help while it compiles, worst of 3", f"{max(waits) * 1000:.0f} ms", "responsive"
         screen.time(END, r"round +[\d,]{9,} / ")  # leaves the cache warm
 

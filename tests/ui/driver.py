@@ -33,6 +33,7 @@ async def opened(source=None, size=(120, 40), *, ascii_only=False, theme="dark",
         user = User(app, pilot)
         await user.settle()
         yield user
+        assert not (user.stepper and user.stepper.session.surprises)
 
 
 class User:

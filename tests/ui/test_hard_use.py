@@ -70,7 +70,11 @@ async def test_long_random_use_of_any_scenario(tmp_path, monkeypatch, seed):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(
     ("ending", "status"),
-    [(b"q", 0), pytest.param(b"\x03", 0, marks=pytest.mark.slow), (signal.SIGTERM, 128 + signal.SIGTERM)],
+    [
+        (b"q", 0),
+        pytest.param(b"\x03", 0, marks=pytest.mark.slow),
+        pytest.param(signal.SIGTERM, 128 + signal.SIGTERM, marks=pytest.mark.slow),
+    ],
 )
 def test_the_terminal_is_restored(ending, status):
     import fcntl

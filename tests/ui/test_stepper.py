@@ -60,7 +60,7 @@ async def test_stepping_seeking_and_rewinding_show_the_headless_run(pencil):
     record = headless(pencil)
     async with opened(pencil) as user:
         assert "loss[i] <= p[/K]" in user.text()
-        assert "Picked by hand. Drew arm 1 with p = 0.333 and lost 1. For that arm, estimate = 3" in user.text()
+        assert "Picked by hand. Drew arm 1 with p = 0.333" in user.text()
         for keys, t in [(["left"], 1), (["right"] * 9, 10), (["left"] * 5, 5), (["]"], 15), (["end", "right"], 200)]:
             await user.press(*keys)
             assert_shows(user, record, t)

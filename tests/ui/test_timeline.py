@@ -1,13 +1,17 @@
+import math
 import random
+import threading
 
 import numpy as np
 import pytest
-from support import match
+from support import bundled_registry, match
 
-from tui_bandits import Record, Run, Setting
+from tui_bandits import Record, Run, Setting, load_scenario
 from tui_bandits.engine import timeline
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
+from tui_bandits.ui.lessons import lessons
+from tui_bandits.ui.stepper import sources
 from tui_bandits.ui.stepper.history import History
 from tui_bandits.ui.stepper.live import Live
 from tui_bandits.ui.stepper.subject import Origin
@@ -96,3 +100,32 @@ def test_history_matches_the_record_however_it_is_cut():
 
 def test_history_is_small_at_any_horizon():
     assert History(Setting(1000, 10**12), {}, 12).mass.nbytes < 40e6
+
+
+def test_the_screen_shows_the_headless_run_of_every_bundled_algorithm(monkeypatch):
+    monkeypatch.setattr(timeline, "RECENT_BLOCKS", 1)
+    monkeypatch.setattr(sources, "_PATIENCE", math.inf)
+    shown = set()
+    for lesson in lessons():
+        scenario = load_scenario(lesson.path, plugins=bundled_registry())
+        for learner in scenario.learners:
+            if learner.kind not in shown:
+                shown.add(learner.kind)
+                live = Live(Origin(lesson.label), scenario, learner.name, {}, 2)
+                view, straight = View(live), Run(live.match, 2, mode="interpreted").record(30)
+                for t in (len(straight), 3):
+                    np.testing.assert_equal(view.frame(t, t).now.columns, straight.at(t - 1).columns)
+    assert {"exp3", "thompson", "linucb", "blackbox"} <= shown
+
+
+def test_the_run_is_unchanged_when_the_compiled_loop_takes_over(monkeypatch):
+    monkeypatch.setattr(sources, "_PATIENCE", 0)
+    monkeypatch.setattr(Run, "is_warm", lambda run: False)
+    live = Live.open(Origin("first-steps"))
+    view = View(live)
+    for thread in threading.enumerate():
+        if thread.name == "tui-bandits compiler":
+            thread.join()
+    straight = Run(live.match, mode="interpreted").record(1000)
+    np.testing.assert_equal(view.frame(1000, 1000).now.columns, straight.at(999).columns)
+    assert view.timeline.checkpoints[-1]._source._run.mode == "compiled"

@@ -1,5 +1,6 @@
 """The list of lessons: every bundled scenario that has a `lesson` label."""
 
+import re
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -24,7 +25,7 @@ class Lesson(NamedTuple):
 
 
 def lessons() -> list[Lesson]:
-    """The homework course first, then the rest by folder."""
+    """The homeworks first, then their errata, then the rest."""
     found = []
     for path in bundled().values():
         if "lesson" in (data := read_data(path)):
@@ -32,7 +33,12 @@ def lessons() -> list[Lesson]:
             found.append(
                 Lesson(data["lesson"], data.get("title", path.stem), data.get("about", "").strip(), facts, path)
             )
-    return sorted(found, key=lambda lesson: (lesson.path.parent.name != "lessons", lesson.path.parent, lesson.label))
+    return sorted(found, key=_place)
+
+
+def _place(lesson: Lesson) -> tuple[bool, bool, str]:
+    folder = lesson.path.parent.name
+    return folder != "lessons", folder != "proofs", re.sub(r"\d+", lambda digits: digits[0].zfill(4), lesson.label)
 
 
 class LessonList(Screen[Lesson | None]):

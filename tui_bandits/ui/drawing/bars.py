@@ -19,9 +19,10 @@ def bar(pen: Pen, share: float, width: int, colour: Colour, *, mark: float = mat
     if not 0 <= mark <= 1 or width < 1:
         return [pen.marks(cells, colour)]
     at = _cell(mark, width)
-    crossing = pen.marks("┊", "warning")
-    if cells[at] != " " and not pen.ascii_only:  # keep the bar in sight behind the line
-        crossing = pen.marks("┊", "warning", on=colour) if at >= whole else _reversed(pen, "┊", colour)
+    # Behind the line, the bar is solid if it reaches the line and faint if it falls short.
+    crossing = pen.marks("┊", "warning", on=colour if cells[at] != " " else None)
+    if share >= mark * (1 - 1e-9) and share > 0 and not pen.ascii_only:
+        crossing = Segment("┊", pen.style(colour) + Style(reverse=True))
     return [pen.marks(cells[:at], colour), crossing, pen.marks(cells[at + 1 :], colour)]
 
 
@@ -49,7 +50,3 @@ def interval(pen: Pen, low: float, centre: float, high: float, truth: float, wid
 
 def _cell(place: float, width: int) -> int:
     return int(min(width - 1, max(0.0, place * width)))
-
-
-def _reversed(pen: Pen, cells: str, colour: Colour) -> Segment:
-    return Segment(cells, pen.style(colour) + Style(reverse=True))

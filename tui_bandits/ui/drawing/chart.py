@@ -59,7 +59,7 @@ def draw_plot(pen: Pen, plot: Plot, width: int, height: int) -> list[Line]:
     y_ticks = {_row(y_axis.place(value), rows): tick(value) for value in y_axis.ticks(max(2, rows // 2))}
     left = max(4, *map(len, y_ticks.values()), 0)
     labels = [pen(text) for text in (plot.x_label, *(series.label for series in plot.series)) if text]
-    right = min(max((width_of([label]) + 1 for label in labels), default=0), max(width // 4, min(9, width // 3)))
+    right = min(max((width_of([label]) + 1 for label in labels), default=0), max(width // 4, min(14, width // 3)))
     columns = width - left - 1 - right
     if rows < 1 or columns < 2:
         return []

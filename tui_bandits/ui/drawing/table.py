@@ -19,17 +19,16 @@ class Column:
     least: int = 0  # room for the cells to grow in, so that the columns do not jitter
     picture: Callable[[int, int], Line] | None = None  # (row, width), drawn before the cell
     least_picture: int = 4
-    stretch: int = 0  # its part of the spare width
 
     def __post_init__(self) -> None:
         self.cell_width = max([self.least, *map(width_of, self.cells)])
         self.width = max(width_of(self.heading), self.cell_width + (self.least_picture + 1 if self.picture else 0))
 
-    def cell(self, pen: Pen, row: int) -> Line:
+    def cell(self, pen: Pen, row: int, picture_width: int) -> Line:
         if self.picture is None:
             return pen.fit(self.cells[row], self.width, right=self.right)
-        room = self.width - self.cell_width - 1
-        return [*pen.fit(self.cells[row], self.cell_width, right=True), pen(" "), *self.picture(row, room)]
+        value = pen.fit(self.cells[row], self.cell_width, right=True)
+        return pen.fit([*value, pen(" "), *self.picture(row, picture_width)], self.width)
 
 
 def fitting(columns: Sequence[Column], width: int) -> list[Column]:
@@ -44,13 +43,18 @@ def fitting(columns: Sequence[Column], width: int) -> list[Column]:
 
 
 def draw_table(pen: Pen, columns: Sequence[Column], width: int) -> list[Line]:
-    """The heading, then a line for each row."""
+    """The heading, then a line for each row. All pictures are of one width, so that bars can be compared."""
+    pictured = [column for column in columns if column.picture]
     spare, gaps = width - sum(column.width for column in columns), max(1, len(columns) - 1)
-    stretch = sum(column.stretch for column in columns)
-    gap = max(1, min(3, (spare + 2 * gaps) // (2 * gaps + stretch // 2) if stretch else spare // gaps))
-    for column in columns:
-        column.width += max(0, spare - gap * gaps) * column.stretch // max(1, stretch)
+    gap = max(1, min(3, spare // (gaps + 4 * len(pictured))))
+    spare -= gap * gaps
+    rooms = [column.width - column.cell_width - 1 for column in pictured]
+    picture_width = min(rooms, default=0)
+    while pictured and sum(max(0, picture_width + 1 - room) for room in rooms) <= spare:
+        picture_width += 1
+    for column in pictured:
+        column.width = max(column.width, column.cell_width + 1 + picture_width)
     rows = [[pen.fit(column.heading, column.width, right=column.right and not column.picture) for column in columns]]
-    rows += [[column.cell(pen, row) for column in columns] for row in range(len(columns[0].cells))]
+    rows += [[column.cell(pen, row, picture_width) for column in columns] for row in range(len(columns[0].cells))]
     space = pen(" " * gap)
     return [pen.fit([part for cell in row for part in (space, *cell)][1:], width) for row in rows]

@@ -76,6 +76,8 @@ class Player:
     def seek_tightest(self, index: int) -> None:
         """Play the whole run, then go to where a claim first broke or else came closest."""
         start = self.goal
+        if index >= len(self.view.history.standings):
+            return
 
         def arrive() -> None:
             standing = self.view.history.standings[index]

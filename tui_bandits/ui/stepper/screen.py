@@ -71,7 +71,7 @@ class Stepper(Screen[None]):
 
     def __init__(self, make: Callable[[], Subject]) -> None:
         super().__init__()
-        self.session = Session()
+        self.session = Session(make)
         self.frame: Frame | None = None
         self.header, self.banner = Header(), Banner()
         self.arms, self.proof, self.step = ArmsPanel(), ProofPanel(), StepPanel()
@@ -83,7 +83,7 @@ class Stepper(Screen[None]):
         self._placed: dict[str, Region] = {}
         self._pending: list[tuple[Future[Any], Callable[[str], None]]] = []
         self._stamps_tried: Stamps = {}
-        self.order(lambda session: session.start(make), lambda error: self.app.exit(error, 2))
+        self._pending.append((self.session.opened, self._refuse))
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
@@ -123,8 +123,6 @@ class Stepper(Screen[None]):
 
     def tick(self) -> None:
         session = self.session
-        if session.crash:
-            raise session.crash
         while self._pending and self._pending[0][0].done():
             done, refused = self._pending.pop(0)
             if error := done.exception():
@@ -133,6 +131,8 @@ class Stepper(Screen[None]):
             self.frame = frame
             self.banner.frame = frame
             self.action_arrange()
+        while session.failures:
+            (self.show_failure if frame else self._refuse)(session.failures.popleft())
         while frame and session.player.news:
             self.say(session.player.news.popleft())
         if (status := status_of(session)) != self.header.status:
@@ -179,6 +179,9 @@ class Stepper(Screen[None]):
             if (stamps := stamps_of(known)) not in (known, self._stamps_tried):
                 self._stamps_tried = stamps
                 self.order(_reload, self.show_failure)
+
+    def _refuse(self, text: str) -> None:
+        self.app.exit(text, 2)
 
     def show_failure(self, text: str) -> None:
         self.banner.fail(text)

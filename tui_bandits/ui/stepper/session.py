@@ -14,13 +14,14 @@ from tui_bandits.ui.stepper.player import Player
 from tui_bandits.ui.stepper.subject import Subject
 from tui_bandits.ui.stepper.view import View
 
-_FRAME_SECONDS = 1 / 45
+_FRAME_SECONDS = 1 / 40
+_SEEKING_FRAME_SECONDS = 1 / 10
 _UNDO_DEPTH = 20
 
 
 class Order(NamedTuple):
-    act: Callable[["Session"], Any]
-    done: Future[Any]
+    act: Callable[["Session"], None]
+    done: Future[None]
 
 
 class Session:
@@ -28,39 +29,41 @@ class Session:
 
     player: Player
 
-    def __init__(self) -> None:
+    def __init__(self, make: Callable[[], Subject]) -> None:
         self.frame: Frame | None = None
         self.busy = ""
         """What it is doing, while that keeps it from making frames."""
-        self.idle = False
-        self._started = False
-        self.crash: BaseException | None = None
+        self.started = False
+        self.idle = True
+        self.failures: deque[str] = deque()
+        """Those that belong to no order, for the screen to take."""
+        self.surprises: deque[BaseException] = deque(maxlen=1)
+        """The last exception that was not an InputError."""
         self._earlier: deque[Subject] = deque(maxlen=_UNDO_DEPTH)
         self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
-        self._last_order: Future[Any] | None = None
-        self._thread = threading.Thread(target=self._work, name="tui-bandits session", daemon=True)
-        self._thread.start()
+        self._due = 0.0
+        self.opened = self.send(lambda session: session._start(make))
+        threading.Thread(target=self._work, name="tui-bandits session", daemon=True).start()
 
-    def send(self, act: Callable[["Session"], Any]) -> Future[Any]:
-        """The future holds what `act` returns, or the InputError that refused it, once the frame shows it."""
-        self._last_order = done = Future[Any]()
+    def send(self, act: Callable[["Session"], None]) -> Future[None]:
+        """The future is done once the frame shows the outcome. It holds the InputError if the order is refused."""
+        self._last_order = done = Future[None]()
         self._orders.put(Order(act, done))
         return done
 
     @property
     def settled(self) -> bool:
         """Whether the frame shows the outcome of every order, and nothing is moving."""
-        return (self._last_order is None or self._last_order.done()) and self.idle
+        return self._last_order.done() and self.idle
 
     def close(self) -> None:
         self._orders.put(None)
 
     # The rest runs on the session's thread.
 
-    def start(self, make: Callable[[], Subject]) -> None:
-        self._started = True
+    def _start(self, make: Callable[[], Subject]) -> None:
         view = self._view_of(make, None)
-        self.player = Player(view, view.subject.first_round)
+        self.player, self.started = Player(view, view.subject.first_round), True
 
     def change(self, make: Callable[[Any], Subject]) -> None:
         """Show another subject at the same round. If it is refused, nothing changes."""
@@ -79,46 +82,49 @@ class Session:
             subject = make()
             self.busy = "compiling"
             return View(subject, earlier)
-        except InputError:
-            raise
-        except Exception as error:  # such as a plugin that cannot be copied
-            raise PluginError.wrapping(error, "cannot open the run") from None
         finally:
             self.busy = ""
 
     def _work(self) -> None:
-        try:
-            shown_at = 0.0
-            while True:
-                player: Player | None = getattr(self, "player", None)
-                try:
-                    order = self._orders.get(timeout=player.rest(_FRAME_SECONDS) if player else None)
-                except queue.Empty:
-                    assert player
-                    player.advance()
-                    if not player.moving or time.perf_counter() - shown_at >= _FRAME_SECONDS:
-                        shown_at = time.perf_counter()
-                        self._publish(player)
-                    continue
-                if order is None:
-                    return
-                self._obey(order)
-        except BaseException as error:
-            self.crash = error
+        while True:
+            try:
+                order = self._orders.get(timeout=None if self.idle else self.player.rest(_FRAME_SECONDS))
+            except queue.Empty:
+                self._advance(show=False)
+                continue
+            if order is None:
+                return
+            self._obey(order)
 
     def _obey(self, order: Order) -> None:
-        self.idle, refusal, result = False, None, None
+        refusal = None
         try:
-            # After a failed start there is nothing to act on.
-            result = order.act(self) if self._started == hasattr(self, "player") else None
-        except InputError as error:
-            refusal = error
-        if player := getattr(self, "player", None):
-            player.advance()
-            self._publish(player)
+            if self.started or order.done is self.opened:  # after a failed start there is nothing to act on
+                order.act(self)
+        except (Exception, SystemExit) as error:
+            refusal = self._explain(error)
+        if self.started:
+            self._advance(show=True)
         if order.done.set_running_or_notify_cancel():
-            order.done.set_exception(refusal) if refusal else order.done.set_result(result)
+            order.done.set_exception(refusal) if refusal else order.done.set_result(None)
 
-    def _publish(self, player: Player) -> None:
-        self.frame = player.frame() or self.frame
-        self.idle = not player.moving
+    def _advance(self, show: bool) -> None:
+        player = self.player
+        try:
+            player.advance()
+            if (now := time.perf_counter()) >= self._due or show or not player.moving:
+                interval = _FRAME_SECONDS if player.playing else _SEEKING_FRAME_SECONDS * player.moving
+                self._due = min(max(self._due, now - interval), now) + interval
+                self.frame = player.frame() or self.frame
+            self.idle = not player.moving
+        except (Exception, SystemExit) as error:
+            self.failures.append(str(self._explain(error)))
+            player.seek(player.t)
+            self.idle = True
+
+    def _explain(self, error: BaseException) -> InputError:
+        """A plugin can fail anywhere, as when it cannot be copied. The app outlives that, to reload it."""
+        if isinstance(error, InputError):
+            return error
+        self.surprises.append(error)
+        return PluginError.wrapping(error, "the run cannot be shown")

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from tui_bandits.api.record import Record
 from tui_bandits.api.setting import Setting
 from tui_bandits.ui.drawing.numbers import number, share
@@ -29,9 +31,9 @@ def stock_narration(r: Record) -> str:
     facts = []
     for key, quantity in r.shown.items():
         if quantity.per_arm and quantity.style == "number" and key in r.columns:
-            radius = f" ± {number(r[quantity.radius][arm])}" if quantity.radius in r.columns else ""
+            radius = (
+                f" ± {number(np.broadcast_to(r[quantity.radius], r.K)[arm])}" if quantity.radius in r.columns else ""
+            )
             facts.append(f"{quantity.label} = {number(r[key][arm])}{radius}")
-    told = f" For that arm, {', '.join(facts[:3])}" if facts else ""
-    return f"{context}{deed} and {'lost' if r.setting.sense == 'losses' else 'gained'} {number(r.outcome)}." + (
-        told and told.rstrip(".") + "."
-    )
+    outcome = f"{'lost' if r.setting.sense == 'losses' else 'gained'} {number(r.outcome)}"
+    return f"{context}{deed} and {outcome}." + (f" For that arm, {', '.join(facts[:3])}." if facts else "")

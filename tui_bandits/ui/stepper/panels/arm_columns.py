@@ -60,7 +60,7 @@ class ArmColumns:
         quantity, r = self.declared[name], self.r
         truth = r[quantity.truth] if quantity.truth and quantity.truth in r else None
         if quantity.radius in r.columns:
-            yield self._intervals(quantity.label, r[name], r[quantity.radius], truth)
+            yield self._intervals(quantity.label, r[name], np.broadcast_to(r[quantity.radius], r.K), truth)
         elif quantity.style == "bar":
             yield self._bars(name, quantity.label, "success" if quantity.after else "accent", 1)
         elif quantity.style == "flag":
@@ -69,7 +69,10 @@ class ArmColumns:
         else:
             yield self._numbers(quantity.label, r[name], 2 if truth is not None else 3 if quantity.per_round else 4)
         if truth is not None:
+            # Say which it is, if the learner counts losses where the environment gives gains or the reverse.
+            in_own_sense = outcome_word(r.setting) in str(quantity.truth)
             label = "true sum" if str(quantity.truth).endswith("sum") else "true mean"
+            label = label if in_own_sense else str(quantity.truth).replace("_", " ")
             yield self._hidden(label, truth, need=LUXURY if quantity.radius else 2)
 
     def _names(self) -> Column:
@@ -125,8 +128,8 @@ class ArmColumns:
             return bar(pen, values[row] / top, width, colour, mark=mark)
 
         cells = [[pen(share(value), "text" if value else "muted")] for value in values]
-        room = max([4, *(len(self.declared[flag].label) for flag in self.excuses if name == "p")])
-        return Column(heading, cells, need, least=6, picture=picture, least_picture=min(room, 12), stretch=4)
+        room = max([4, *(len(self.declared[flag].label) for flag in self.excuses)])
+        return Column(heading, cells, need, least=6, picture=picture, least_picture=min(room, 12))
 
     def _excuse(self, arm: int) -> str:
         if "awake" in self.r and not self.r.awake[arm]:
@@ -149,7 +152,7 @@ class ArmColumns:
 
         cells = [[pen(f"{share(centres[arm])} ± {share(radii[arm]):5}")] for arm in self.arms]
         heading = [pen(label, "accent"), pen(f" on [{number(low)}, {number(high)}]", "muted")]
-        return Column(heading, cells, 1, least=14, picture=picture, least_picture=20, stretch=8)
+        return Column(heading, cells, 1, least=14, picture=picture, least_picture=20)
 
 
 def _peak(columns: list[Floats]) -> float:

@@ -10,7 +10,7 @@ from tui_bandits.ui.stepper.session import Session
 
 
 def status_of(session: Session) -> str:
-    if session.busy or not hasattr(session, "player"):
+    if session.busy or not session.started:
         return f"{session.busy or 'loading'}…"
     player = session.player
     speed = "flat out" if player.rushing or math.isinf(player.speed) else f"{tick(player.speed)}/s"

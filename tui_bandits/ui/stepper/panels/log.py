@@ -35,7 +35,8 @@ class LogPanel(ListPanel):
         columns.append(column(frame.history.metrics[frame.metric].label, [number(value) for value in scores], 2))
         events = zip(r.forced.tolist(), r.restarted.tolist(), strict=True)
         notes = ["by hand" if forced else "restart" if restarted else "" for forced, restarted in events]
-        columns.append(column("", notes, 1 if any(notes) else 4, 7, right=False))
+        if any(notes):
+            columns.append(column("", notes, 1, right=False))
         heading, *rows = draw_table(pen, fitting(columns, width), width)
         return [
             heading,

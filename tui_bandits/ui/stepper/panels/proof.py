@@ -1,7 +1,10 @@
 """The steps of the learner's proof, each with its two sides in this round."""
 
+from collections.abc import Sequence
+
 from tui_bandits.analysis.proofs.standing import Status
 from tui_bandits.analysis.proofs.step import Reading
+from tui_bandits.api.claim import Claim
 from tui_bandits.ui.drawing.bars import gauge
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
@@ -14,19 +17,14 @@ MARKS: dict[Status, tuple[str, Colour, str]] = {
     "inconclusive": ("?", "warning", "need many runs"),
     "not-applicable": ("–", "muted", "n/a"),
 }
-
-
-def sides_of(reading: Reading) -> tuple[str, str, str]:
-    if reading.now is None:
-        return "", "", ""
-    if reading.claim.kind == "prob":
-        return "P", "≤", number(reading.now.right, 2)
-    return number(reading.now.left), reading.claim.relation, number(reading.now.right)
+_SIDES_WIDTH = 19
+_LEAST_FORMULA = 12
 
 
 class ProofPanel(ListPanel):
     selected: int | None = None
     _top = 0
+    _row_height = 1
 
     def titles(self, frame: Frame) -> tuple[str, str]:
         statuses = [reading.standing.status for reading in frame.readings]
@@ -43,38 +41,18 @@ class ProofPanel(ListPanel):
         readings = frame.readings
         if not readings:
             return pen.paragraph("This learner is held to no proof. Press a to add a conjecture.", width, "muted")
+        table = _Rows(pen, readings, width)
+        self._row_height = 2 if table.cuts_formulas and 2 * len(readings) <= height else 1
         if self.selected is not None:
             self._top = min(max(self._top, self.selected - height + 1), self.selected)
         self._top = max(0, min(self._top, len(readings) - height))
-        ids = ["" if r.claim.name == r.claim.formula else _short(r.claim.name) for r in readings]
-        id_width = min(max(map(len, ids)), width // 3) + (1 if width < 90 else 2)
         lines = []
         for index in range(self._top, min(len(readings), self._top + height)):
-            line = self._row(pen, readings[index], ids[index], id_width, width, index == self.selected)
-            lines.append(pen.tinted(line, "primary") if index == self.selected else line)
-        return lines
-
-    def _row(self, pen: Pen, reading: Reading, name: str, id_width: int, width: int, selected: bool) -> Line:
-        mark, colour, _ = MARKS[reading.standing.status]
-        ink: Colour = "text" if reading.applies else "muted"
-        left, relation, right = sides_of(reading)
-        gauge_width = 4 if width < 60 else 6 if width < 90 else 12
-        tightness: Line = [pen(" " * gauge_width)]
-        if reading.now and reading.applies and reading.claim.kind != "prob":
-            tightness = gauge(pen, reading.now.tightness, gauge_width, colour)
-        numbers = [
-            pen(f" {left:>6} ", ink),
-            *pen.fit([pen(relation, "muted")], 1 + pen.ascii_only),
-            pen(f" {right:<6} ", ink),
-        ]
-        head = [pen.marks(mark, colour), pen.marks("▶" if selected else " ", "primary")]
-        room = width - width_of([*head, *numbers, *tightness])
-        formula = [pen(reading.claim.formula, ink)]
-        if not name:
-            return [*head, *pen.fit(formula, room), *numbers, *tightness]
-        label = [pen(name, "muted" if room - id_width >= 12 else ink)]
-        words = [*pen.fit(label, id_width), *formula] if room - id_width >= 12 else label
-        return [*head, *pen.fit(words, room), *numbers, *tightness]
+            row = table.row(readings[index], index == self.selected, self._row_height)
+            lines += [pen.tinted(line, "primary") for line in row] if index == self.selected else row
+        reasons = dict.fromkeys(r.standing.reason for r in readings if r.standing.status == "not-applicable")
+        footnotes = [line for reason in reasons for line in pen.paragraph(f"– {reason}", width, "muted")]
+        return [*lines, [], *footnotes] if len(lines) + len(footnotes) < height else lines
 
     def action_move(self, rows: int) -> None:
         count = len(self.frame.readings) if self.frame else 0
@@ -83,11 +61,50 @@ class ProofPanel(ListPanel):
         self.post_message(Act("arrange"))
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
-        index = self._top + y
+        index = self._top + y // self._row_height
         self.selected = index if index < len(frame.readings) and index != self.selected else None
         return "arrange"
 
 
-def _short(name: str) -> str:
-    """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii."""
-    return name.partition(".")[2] or name
+class _Rows:
+    """Mark, id, formula, sides, tightness. A formula that does not fit can have a line of its own."""
+
+    def __init__(self, pen: Pen, readings: Sequence[Reading], width: int) -> None:
+        self.pen, self.width = pen, width
+        self.gauge_width = 4 if width < 60 else 6 if width < 90 else 12
+        self.room = width - 2 - _SIDES_WIDTH - self.gauge_width
+        self.id_width = min(max(len(_short_id(r.claim)) for r in readings), width // 3) + (1 if width < 90 else 2)
+        self.cuts_formulas = any(width_of([pen(r.claim.formula)]) > self.room - self.id_width for r in readings)
+
+    def row(self, reading: Reading, selected: bool, height: int) -> list[Line]:
+        pen, (mark, colour, _) = self.pen, MARKS[reading.standing.status]
+        ink: Colour = "text" if reading.applies else "muted"
+        head = [pen.marks(mark, colour), pen.marks("▶" if selected else " ", "primary")]
+        name, formula = _short_id(reading.claim), [pen(reading.claim.formula, ink)]
+        tail = self._sides(reading, ink, colour)
+        room = self.width - 2 - width_of(tail)
+        if height == 2:
+            return [
+                [*head, *pen.fit(formula, self.width - 2)],
+                [pen("  "), *pen.fit([pen(name, "muted")], room), *tail],
+            ]
+        if name and room - self.id_width < _LEAST_FORMULA:
+            return [[*head, *pen.fit([pen(name, ink)], room), *tail]]
+        label = pen.fit([pen(name, "muted")], self.id_width) if name else []
+        return [[*head, *pen.fit([*label, *formula], room), *tail]]
+
+    def _sides(self, reading: Reading, ink: Colour, colour: Colour) -> Line:
+        pen, now, claim = self.pen, reading.now, reading.claim
+        if now is None:
+            return []
+        left = "P" if claim.kind == "prob" else number(now.left)
+        sides = [pen(f" {left:>7} ", ink), pen(claim.relation, "muted"), pen(f" {number(now.right):<7} ", ink)]
+        sides = pen.fit(sides, max(_SIDES_WIDTH + pen.ascii_only, width_of(sides)))
+        measured = reading.applies and claim.kind != "prob"
+        tightness = gauge(pen, now.tightness, self.gauge_width, colour) if measured else []
+        return [*sides, *pen.fit(tightness, self.gauge_width)]
+
+
+def _short_id(claim: Claim) -> str:
+    """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii. A conjecture has none."""
+    return "" if claim.name == claim.formula else claim.name.partition(".")[2] or claim.name

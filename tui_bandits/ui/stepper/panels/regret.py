@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tui_bandits.analysis.proofs.tracker import Bound
+from tui_bandits.api.component import Floats
 from tui_bandits.ui.drawing.axis import roomy
 from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
 from tui_bandits.ui.drawing.numbers import number
@@ -21,7 +23,8 @@ class RegretPanel(Panel):
             return title, "bound above T: says nothing"
         metric = frame.history.metrics.get(bound.metric)
         subject = metric.label if metric else bound.metric
-        claim = f"bound on {subject}" if bound.claim.pathwise else f"bound on mean {subject} at T"
+        claim = f"bound on {subject}" if bound.claim.pathwise else f"bound on mean {subject}"
+        claim += " at T" if _bound_so_far(frame, bound) is None else ", so far"
         fitting = (text for text in (f"{bound.claim.name}: {claim}", claim) if len(text) <= self.size.width - 2)
         return title, next(fitting, f"bound: {bound.claim.name}")
 
@@ -37,17 +40,20 @@ class RegretPanel(Panel):
         if bound := frame.bound:
             value = float(bound.values[-1])
             near = value <= _HEADROOM * float(np.nanmax(y))
-            line = np.array([0.0, frame.span]), np.full(2, value)
-            if bound.claim.pathwise:
-                index = [reading.claim.name for reading in frame.readings].index(bound.claim.name)
-                line = history.curve(history.right[index], frame.t)
-            label = f"bound {number(value)}" if near else f"↑ bound {number(value)}"
-            series.insert(
-                0, Series(label if width >= 44 else label.replace("bound ", ""), *line, "warning", None, True, near)
-            )
+            rounds, values = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, value))
+            label = "↑ " * (not near) + "bound " * (width >= 42) + number(value)
+            series.insert(0, Series(label, rounds, values, "warning", dashed=True, scales=near))
         heights = np.concatenate([each.y for each in series if each.scales])
         y_range = roomy(np.nanmin(heights)), roomy(np.nanmax(heights))
         return draw_plot(pen, Plot(series, x_range=(0, frame.span), y_range=y_range), width, height)
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
         return "next_metric"
+
+
+def _bound_so_far(frame: Frame, bound: Bound) -> tuple[Floats, Floats] | None:
+    """Its course, if it grows with the run. None if it is one number, known from the start."""
+    index = [reading.claim.name for reading in frame.readings].index(bound.claim.name)
+    rounds, values = frame.history.curve(frame.history.right[index], frame.reached)
+    moves = bound.claim.pathwise or np.any(values != values[0])
+    return (rounds[rounds <= frame.t], values[rounds <= frame.t]) if moves else None
