@@ -1,11 +1,10 @@
 """Many runs: two cores against one, memory at scale, and many short runs against one long one."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from process import cost
 
 import tui_bandits
 
@@ -26,13 +25,7 @@ def exp3(runs: int, horizon: int, arms: int = 10, means: str = SPREAD) -> str:
 def command(scenario: Path, text: str, *options: str) -> tuple[float, float]:
     """The seconds and peak megabytes of a whole `run` command. These jobs use threads, so it is one process."""
     scenario.write_text(text)
-    start = time.perf_counter()
-    arguments = [sys.executable, "-m", "tui_bandits", "run", str(scenario), *options]
-    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, cwd=scenario.parent)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return cost("run", scenario, *options, cwd=scenario.parent)
 
 
 def nanoseconds_a_round(scenario: Path, runs: int, horizon: int, means: str) -> float:

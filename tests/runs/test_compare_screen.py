@@ -109,7 +109,7 @@ def test_it_survives_any_size_and_keeps_names_as_text(drive):
         for size in ((80, 24), (20, 5), (71, 14), (30, 15), (200, 55)):
             await driver.pilot.resize_terminal(*size)
             await driver.pilot.press("down", "l")
-            assert "compare"[:4] in driver.text("Headline")
+            assert "comp" in driver.text("Headline")
 
     drive(steps, set={"exp3.name": "[b]x[/K]"})
 

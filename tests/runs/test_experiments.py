@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import match
 
 import tui_bandits
+from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.scenario.files import bundled
 
 EXPERIMENTS = {name: path for name, path in bundled().items() if path.parent.name == "experiments"}
@@ -114,3 +116,33 @@ def test_the_remarks_beside_the_figures_hold():
     for name, step, last_se in (("lcb-log-rate", 67, 3), ("ucb-log-rate", 72, 8)):  # for each ×4, over three
         (rate,) = results_of(name).rates
         assert agrees(f"{step} ± {last_se / 3}", 2 * rate.per_doubling, 2 * rate.per_doubling_se)
+
+
+@pytest.mark.slow
+def test_constant_gains_seldom_fool_the_naive_learner():
+    changes = {"environment": {"kind": "constant", "gains": [1, 0.5]}, "horizon": [1000, 4000, 16000]}
+    for result in tui_bandits.run("naive-gains-rate", set=changes, learner="naive", curves=False):
+        share = (result["expected_regret"] > result.horizon / 8).mean()
+        se = math.sqrt(0.03 * 0.97 / 1000)
+        assert agrees(f"0.02 ± {se}", share, se) or agrees(f"0.04 ± {se}", share, se)
+        assert share > 0
+
+
+@pytest.mark.parametrize(
+    ("learner", "claim", "first"),
+    [
+        ({"kind": "blackbox", "tuning": "plain"}, "hw3.1.plain", 2576),
+        ({"kind": "blackbox"}, "hw3.1.small", 633),
+        ({"kind": "lcb"}, "hw3.3.worst", 2528),
+        ({"kind": "log-barrier"}, "hw3.4a.dbl", 2871),
+    ],
+)
+def test_the_horizon_at_which_a_bound_first_says_something(learner, claim, first):
+    def bound(horizon):
+        made = match(learner, {"kind": "constant", "losses": [0, 1, 1, 1, 1]}, horizon=horizon)
+        tracker = Tracker.of(made)
+        (step,) = tracker.glance(tui_bandits.Run(made).sample(np.array([horizon])), [tracker.claim(claim)])
+        return step.right[0, -1]
+
+    assert bound(first - 1) >= first - 1
+    assert bound(first) < first

@@ -112,6 +112,22 @@ def test_a_job_interrupted_and_then_killed_resumes_to_the_same_runs(spawn, scena
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_worker_processes_end_with_the_command(spawn, local, tmp_path, ending):
+    (scratch := tmp_path / "scratch").mkdir()
+    options = {"env": os.environ | {"TMPDIR": str(scratch)}, "stderr": subprocess.PIPE, "text": True}
+    job = spawn(*COMMAND, *local, "--set", "horizon=1_000_000_000", "--jobs", 2, **options)
+    while job.poll() is None and len(list(scratch.rglob("leaning.py"))) < 2:
+        time.sleep(0.05)
+    job.send_signal(getattr(signal, ending))
+    complaint = job.communicate(timeout=60)[1]  # the pipe stays open while any worker lives
+    assert job.returncode in (130, -9), complaint
+    assert "Traceback" not in complaint
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_runs(spawn, local, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     dask, loopback = (sys.executable, "-m", "dask"), ("--host", "127.0.0.1", "--no-dashboard")

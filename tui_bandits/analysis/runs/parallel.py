@@ -69,6 +69,9 @@ def _in_order(pool: Pool, pieces: Iterator[Task]) -> Iterator[tuple[Task, Any]]:
         if not pending:
             return
         piece, future = pending.popleft()
+        while not future.done():  # in short waits: once Polars is loaded, Ctrl-C does not end an endless one
+            with contextlib.suppress(TimeoutError):
+                future.result(0.1)
         yield piece, future.result()
 
 

@@ -1,18 +1,23 @@
 """Threads, processes and a Dask cluster, behind one way to submit a task."""
 
+import os
+import shutil
 import signal
+import tempfile
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tui_bandits.analysis.runs.recipe import Recipe, Work, perform
 from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError
 
-_PATIENCE = 10  # seconds to wait for a scheduler, and for work before an orphaned process ends
+_PATIENCE = 10  # seconds to wait for a scheduler
 _recipe: Any = None  # of this worker process
 
 
@@ -40,21 +45,34 @@ def on_threads(width: int, call: Callable[[Task], Callable[[], Any]], stopping: 
 def on_processes(width: int, recipe: Recipe, work: Work) -> Iterator[Pool]:
     from joblib.externals import loky
 
-    executor = loky.ProcessPoolExecutor(width, timeout=_PATIENCE, initializer=_receive, initargs=(recipe,))
-    finished = False
-    try:
-        yield Pool(lambda: width, lambda task: executor.submit(_perform_received, work, task))
-        finished = True
-    except loky.BrokenProcessPool:
-        raise InputError("a worker process died, perhaps for want of memory; try --jobs 1") from None
-    finally:
-        executor.shutdown(kill_workers=not finished)
+    with tempfile.TemporaryDirectory(prefix="tui-bandits-") as scratch:
+        executor = loky.ProcessPoolExecutor(width, initializer=_begin_work, initargs=(recipe, scratch, os.getpid()))
+        try:
+            yield Pool(lambda: width, lambda task: executor.submit(_perform_received, work, task))
+        except loky.BrokenProcessPool:
+            raise InputError("a worker process died, perhaps for want of memory; try --jobs 1") from None
+        except BaseException:
+            Path(scratch, "stop").touch()
+            raise
+        finally:
+            executor.shutdown()
 
 
-def _receive(recipe: Recipe) -> None:
+def _begin_work(recipe: Recipe, scratch: str, parent: int) -> None:
     global _recipe
-    _recipe = recipe
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
+    _recipe, tempfile.tempdir = recipe, scratch
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then says to stop
+    threading.Thread(target=_end_with, args=(parent, scratch), daemon=True).start()
+
+
+def _end_with(parent: int, scratch: str) -> None:
+    """End this worker when told to, or when its parent has been killed."""
+    while not Path(scratch, "stop").exists():
+        if os.getppid() != parent:
+            shutil.rmtree(scratch, ignore_errors=True)
+            break
+        time.sleep(0.1)
+    os._exit(1)
 
 
 def _perform_received(work: Work, task: Task) -> Any:

@@ -10,7 +10,7 @@ from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Point
 
 _WORTH_COMPILING = 0.1  # seconds of Python
-_REWIND, _REBUILD = 5e-6, 2e-3  # seconds of Python between one run and the next
+_REWIND, _REBUILD = 2e-7, 2e-3  # seconds of Python between one run and the next
 
 
 @dataclass(frozen=True)
