@@ -77,8 +77,8 @@ def check(
         for claim in followed[key]:
             excuse = plans[key].ruled_out.get(claim.name)
             verdict = Verdict("not-applicable", excuse) if excuse else tallies[key][claim.name].verdict(claim)
-            on_disk = verdict.run and not isinstance(source, Mapping)
-            opens = open_command(scenario, settings, task.learner, verdict.run, verdict.round) if on_disk else ""
+            on_disk, place = verdict.run and not isinstance(source, Mapping), (task.learner, verdict.run, verdict.round)
+            opens = open_command(scenario.label, scenario.registry, settings, *place) if on_disk else ""
             named = {"id": claim.name, "kind": claim.kind, "formula": claim.formula, "open": opens}
             report.claims.append(Checked(**vars(verdict) | named, learner=task.learner, point=task.point))
         if scores[key]:

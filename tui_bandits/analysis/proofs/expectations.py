@@ -9,8 +9,8 @@ import numpy as np
 
 from tui_bandits.analysis.proofs.intervals import TO_HOLD, margin
 from tui_bandits.analysis.proofs.standing import Status
-from tui_bandits.analysis.runs.scoring import Scores, columns_of
-from tui_bandits.analysis.runs.statistics import standard_error
+from tui_bandits.analysis.runs.scoring import SHARED, Scores, columns_of
+from tui_bandits.analysis.runs.statistics import summarise
 from tui_bandits.api.claim import exceeds
 from tui_bandits.errors import InputError, brief, located, unknown
 from tui_bandits.scenario.match import Match
@@ -47,7 +47,8 @@ class Expectation:
             deviation = math.sqrt(max(0.0, mean * (horizon - mean)))  # the most that a count can have
         else:
             values = scores.values[self.column]
-            mean, se, spread = float(values.mean()), float(standard_error(values)), float(np.ptp(values))
+            summary = summarise(values, scores.values.get(self.column + SHARED))
+            mean, se, spread = float(summary.mean), float(summary.se), float(np.ptp(values))
             deviation = float(values.std())
         found = self.column, (self.low, self.high), mean, se
         if math.isnan(mean):

@@ -5,22 +5,23 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tui_bandits.scenario.scenario import Scenario
+from tui_bandits.registry import Registry
 
 
 def open_command(
-    scenario: Scenario,
+    source: str,
+    registry: Registry,
     settings: Sequence[str] = (),
     learner: str | None = None,
     run: int | None = None,
     round: int | None = None,
 ) -> str:
     here = Path.cwd()
-    files = [file.relative_to(here) if file.is_relative_to(here) else file for file in scenario.registry.files]
+    files = [file.relative_to(here) if file.is_relative_to(here) else file for file in registry.files]
     options = [("--plugin", str(file)) for file in files] + [("--set", setting) for setting in settings]
     place = (("--learner", learner), ("--run", run), ("--round", round))
     words = [str(word) for option in (*options, *place) if option[1] is not None for word in option]
-    return shlex.join(["tui-bandits", "open", scenario.label, *words])
+    return shlex.join(["tui-bandits", "open", source, *words])
 
 
 def setting_words(settings: Mapping[str, Any] | Sequence[str]) -> list[str]:

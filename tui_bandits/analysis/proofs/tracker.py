@@ -85,6 +85,12 @@ class Tracker:
         twin.standings = tuple(standing for standing in self.standings if standing.claim.name not in names)
         return twin
 
+    def only(self, claim: Claim) -> "Tracker":
+        """A copy that follows just this claim. Call it before the first `feed`."""
+        twin = self.copy()
+        twin.standings = (Standing(claim),)
+        return twin
+
     def feed(self, record: Record) -> list[Step]:
         """Work every claim out over the next rounds."""
         if not len(record):

@@ -1,0 +1,1 @@
+"""Searches for a small run that breaks a claim."""

@@ -1,0 +1,146 @@
+"""Making a counterexample smaller, once Hypothesis has done what it can.
+
+Hypothesis shrinks the recipe that it drew, such as "an adversary for 40 rounds". The table which that
+recipe played is often smaller still once rows and arms are cut from it directly.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tui_bandits.analysis.falsify.cases import Attempt, Bench, Case
+from tui_bandits.analysis.falsify.space import SIMPLE_OUTCOMES, free_params, table_of
+
+_MOST_ATTEMPTS = 500
+_MOST_CELLS = 20_000  # in a table that is written out
+
+
+def size(attempt: Attempt) -> tuple[int, ...]:
+    """Smaller is simpler: fewest rounds, then arms, then changed parameters, then the plainest numbers."""
+    assert attempt.violation
+    case, rows = attempt.case, _rows(attempt.case)
+    plain = sum(SIMPLE_OUTCOMES.index(x) if x in SIMPLE_OUTCOMES else 9 + len(str(x)) for row in rows for x in row)
+    return attempt.violation.round, case.horizon, attempt.record.K, len(case.params), plain
+
+
+def shrink(bench: Bench, found: Attempt) -> Attempt:
+    best, budget = _written_out(bench, found), bench.played + _MOST_ATTEMPTS
+    tried: set[str] = set()
+    while True:
+        before = best
+        for cut in (_shorter, _fewer_arms, _fewer_params, _plainer):
+            for index in itertools.count():
+                # After a success, the next candidate of the same kind stands at the same place.
+                while (case := next(itertools.islice(cut(best), index, None), None)) and repr(case) not in tried:
+                    tried.add(repr(case))
+                    attempt = bench.attempt(case) if bench.played < budget else None
+                    if attempt and attempt.violation and size(attempt) < size(best):
+                        best = attempt
+                if case is None or bench.played >= budget:
+                    break
+        if best is before:
+            return _written_out(bench, _plainer_params(bench, best))
+
+
+def _written_out(bench: Bench, found: Attempt) -> Attempt:
+    """The same run with its luck made explicit, as far as the claim still breaks."""
+    record, case, sense = found.record, found.case, found.record.setting.sense
+    if record.K * len(record) > _MOST_CELLS:
+        return found
+    case = case.but(play=() if (record.played(record.p) == 1).all() else tuple((record.arm + 1).tolist()))
+    environments = [case.environment]
+    if "means" in record:
+        environments.insert(0, {"kind": "constant", sense: _numbers(record.means[:, -1])})
+    if "outcomes" in record and len(record) == case.horizon:
+        environments.insert(0, table_of(sense, [_numbers(row) for row in record.outcomes.T]))
+    for environment, seed in itertools.product(environments, (0, case.seed)):
+        attempt = bench.attempt(case.but(environment=environment, seed=seed))
+        if attempt and attempt.violation and size(attempt)[0] <= size(found)[0]:
+            return attempt
+    return found
+
+
+def _shorter(best: Attempt) -> Iterator[Case]:
+    case, failing = best.case, size(best)[0]
+    horizons = (failing, *(failing + (case.horizon - failing) * part // 4 for part in (1, 2, 3)), case.horizon - 1)
+    yield from (_keeping(case, range(horizon)) for horizon in horizons if 0 < horizon < case.horizon)
+    rounds = range(case.horizon)
+    for length in (2**power for power in reversed(range(failing.bit_length()))):
+        for start in range(0, failing, length) if length < case.horizon and (_is_table(case) or case.play) else ():
+            yield _keeping(case, [*rounds[:start], *rounds[start + length :]])
+
+
+def _fewer_arms(best: Attempt) -> Iterator[Case]:
+    case, rows, arms = best.case, _rows(best.case), best.record.K
+    for arm in reversed(range(arms)) if rows and arms > 2 else ():
+        narrower = _with_rows(case, [row[:arm] + row[arm + 1 :] for row in rows])
+        kept = [t for t in range(case.horizon) if best.record.arm[min(t, len(best.record) - 1)] != arm]
+        narrower = narrower.but(play=tuple(max(1, pick - (pick > arm)) for pick in case.play))
+        yield from (narrower, _keeping(narrower, kept)) if kept else (narrower,)
+
+
+def _fewer_params(best: Attempt) -> Iterator[Case]:
+    params = best.case.params
+    return (best.case.but(params={key: value for key, value in params.items() if key != name}) for name in params)
+
+
+def _plainer(best: Attempt) -> Iterator[Case]:
+    case, rows = best.case, _rows(best.case)
+    for value in sorted({x for row in rows for x in row}, key=str):  # every cell of one value at once
+        for plainer in _plainer_than(value):
+            yield _with_rows(case, [[plainer if x == value else x for x in row] for row in rows])
+    for t, row in reversed(list(enumerate(rows))):
+        for arm, value in enumerate(row):
+            for plainer in _plainer_than(value):
+                yield _with_rows(case, [*rows[:t], [*row[:arm], plainer, *row[arm + 1 :]], *rows[t + 1 :]])
+
+
+def _plainer_params(bench: Bench, best: Attempt) -> Attempt:
+    for name, value in best.case.params.items():
+        options = free_params(bench.match)[name]
+        for plainer in options[: options.index(value)]:
+            attempt = bench.attempt(best.case.but(params={**best.case.params, name: plainer}))
+            if attempt and attempt.violation and size(attempt) <= size(best):
+                best = attempt
+                break
+    return best
+
+
+def _plainer_than(value: float) -> Sequence[float]:
+    if value in SIMPLE_OUTCOMES:
+        return SIMPLE_OUTCOMES[: SIMPLE_OUTCOMES.index(value)]
+    return [*SIMPLE_OUTCOMES, *(rounded for digits in (1, 2) if (rounded := round(value, digits)) != value)]
+
+
+def _is_table(case: Case) -> bool:
+    rows = _cells(case)
+    return bool(rows) and isinstance(rows[0], list) and case.environment["kind"] == "table"
+
+
+def _cells(case: Case) -> list[Any]:
+    cells = case.environment.get("losses", case.environment.get("gains"))
+    return cells if isinstance(cells, list) else []
+
+
+def _rows(case: Case) -> list[list[float]]:
+    """A table's rows, or the means as one row. None if the environment is not written in plain numbers."""
+    rows = _cells(case) if _is_table(case) else [_cells(case)]
+    return rows if rows[0] and all(type(x) in (int, float) for row in rows for x in row) else []
+
+
+def _with_rows(case: Case, rows: list[list[float]]) -> Case:
+    sense = "losses" if "losses" in case.environment else "gains"
+    return case.but(environment={**case.environment, sense: rows if _is_table(case) else rows[0]})
+
+
+def _keeping(case: Case, rounds: Sequence[int]) -> Case:
+    """Only these rounds, counted from 0."""
+    if _is_table(case) and len(rows := _cells(case)) == case.horizon:
+        case = _with_rows(case, [rows[t] for t in rounds])
+    return case.but(horizon=len(rounds), play=tuple(case.play[t] for t in rounds if t < len(case.play)))
+
+
+def _numbers(values: Any) -> list[float]:
+    return [int(x) if x.is_integer() and abs(x) < 1e9 else x for x in np.asarray(values).tolist()]

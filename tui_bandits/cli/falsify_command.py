@@ -1,0 +1,68 @@
+import itertools
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tui_bandits.cli import options
+from tui_bandits.cli.progress import progress_bar
+from tui_bandits.errors import InputError
+
+if TYPE_CHECKING:
+    from tui_bandits.analysis.falsify.search import Finding
+
+Claim = Annotated[str, typer.Option("--claim", metavar="ID_OR_FORMULA", help="What to refute.")]
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Where to write it; a new counterexample.toml by default.")
+]
+Tries = Annotated[int, typer.Option("--tries", metavar="N", min=1, max=10**9, help="About how many cases to try.")]
+
+
+def command(
+    scenario: options.ScenarioArgument,
+    claim: Claim,
+    out: Out = None,
+    tries: Tries = 1000,
+    plugins: options.Plugins = None,
+    learner: options.Learner = None,
+    settings: options.Settings = None,
+) -> None:
+    """Search for a small counterexample, and write it as a scenario. Exits 1 if it finds one."""
+    from tui_bandits.analysis.falsify.search import falsify
+    from tui_bandits.analysis.proofs.opening import open_command
+    from tui_bandits.analysis.runs.report import one_line
+    from tui_bandits.scenario.files import locate, save_scenario
+
+    loaded = options.load(scenario, plugins, settings, learner)
+    if out and out.exists() and out.samefile(locate(scenario)):
+        raise InputError(f"--out {out} is the scenario itself; name another file")
+    with progress_bar("searching") as progress:
+        finding = falsify(loaded, claim, tries=tries, progress=progress)
+    if not (finding.refuted and finding.scenario and finding.moment):
+        print("\n".join(map(one_line, _nothing_found(finding))))
+        return
+    names = (Path(f"counterexample{f'-{n}' * (n > 1)}.toml") for n in itertools.count(1))
+    out = out or next(name for name in names if not name.exists())
+    save_scenario(finding.scenario, out)
+    print(one_line(f"{finding.claim.name} is false for {loaded.learners[0].name}, after {finding.cases:,} cases."))
+    print(one_line(f"Smallest found: {_case(finding)}."))
+    print(f"Wrote {out}. To see it:\n  {open_command(str(out), loaded.registry, round=finding.moment.round)}")
+    raise typer.Exit(1)
+
+
+def _nothing_found(finding: "Finding") -> list[str]:
+    tried = f"No counterexample to {finding.claim.name} in {finding.cases:,} cases of {finding.rounds:,} rounds in all."
+    if not finding.applicable:
+        return [tried, f"It applied to none of them, so nothing was tested: {finding.excuse}."]
+    return [tried, f"It applied to {finding.applicable:,}. Tightest: {_case(finding)}.", "This is not a proof."]
+
+
+def _case(finding: "Finding") -> str:
+    assert finding.scenario and finding.moment
+    data, at = finding.scenario.data, finding.moment
+    params = "".join(f", {name} = {value}" for name, value in finding.params.items())
+    arm = "" if at.arm is None else f" for arm {at.arm + 1}"
+    return (
+        f"{data['environment']['kind']} with K = {finding.arms}, T = {data['horizon']}{params}; "
+        f"in round {at.round}{arm}, left {at.left:.6g} and right {at.right:.6g}"
+    )
