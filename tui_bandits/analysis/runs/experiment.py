@@ -90,14 +90,14 @@ def load_results(folder: str | Path) -> Results:
 
 def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tuple[list[Entry], list[Task], set[str]]:
     """Make every match once, so that bad input is refused before any work is done."""
-    entries, tasks, points = [], [], len(scenario.points)
+    entries, tasks, matches = [], [], len(scenario.points) * len(scenario.learners)
     packages: set[str] = set()
     for match in scenario.matches():
         metrics = reported_metrics(match, scenario.metrics)
         entries.append(Entry.of(match, metrics))
         if entries[-1].note:
             note(entries[-1].note)
-        tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=points))
+        tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=matches))
         if why := tasks[-1].why_interpreted:
             note(f"{match.name} runs interpreted: {why}")
         if traced:

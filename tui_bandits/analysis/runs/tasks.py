@@ -9,7 +9,7 @@ from tui_bandits.engine.run import Run
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Point
 
-_WORTH_COMPILING = 0.1  # seconds of Python
+_WORTH_COMPILING = 0.4  # seconds of Python: about what loading the compiler takes
 _REWIND, _REBUILD = 2e-7, 2e-3  # seconds of Python between one run and the next
 
 
