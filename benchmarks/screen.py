@@ -25,6 +25,7 @@ losses = { arms = 10, each = "0.3 + 0.02 * a" }
 kind = "exp3"
 """
 LEFT, RIGHT, DOWN, END = "\x1b[D", "\x1b[C", "\x1b[B", "\x1b[F"
+_UNLIKE_A_USERS = ("COLUMNS", "LINES", "PYTHONDONTWRITEBYTECODE")
 _STYLES = re.compile(rb"\x1b\[[0-9;]*m")
 _ROUND = re.compile(rb"round +([\d,]+) / ")
 
@@ -71,7 +72,7 @@ def terminal(folder: Path, *arguments: str) -> Iterator[Terminal]:
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
     settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "TUI_BANDITS_CACHE": str(folder / "cache")}
-    environment = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")} | settings
+    environment = {name: value for name, value in os.environ.items() if name not in _UNLIKE_A_USERS} | settings
     command = [sys.executable, "-m", "tui_bandits", *arguments]
     process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment)
     try:

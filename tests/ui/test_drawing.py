@@ -72,4 +72,4 @@ def test_numbers(value, written):
 
 
 def test_symbols_are_spelt_out():
-    assert spelt("η·ℓ̂ₜ ≤ √(Δ²)") == "eta.l^_t <= sqrt(Delta^2)"
+    assert spelt("η·ℓ̂ₜ ≤ √(Δ²)") == "eta*l^_t <= sqrt(Delta^2)" and spelt("2σ√t") == "2 sigma sqrt t"

@@ -77,7 +77,7 @@ class BanditsApp(App[str]):
         rows = [
             pen.content(f"{keys:>8}  ", "bold $accent") + pen.content(help) for keys, help, _ in self._keys(self.screen)
         ]
-        more = pen.content(getattr(self.screen, "HELP", None) or "", "$text-muted")
+        more = pen.content(getattr(self.screen, "HELP", None) or "", "dim")
         await self.push_screen(Notice("Keys", Content("\n").join([*rows, *([Content(), more] if more else [])])))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:

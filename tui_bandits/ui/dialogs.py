@@ -131,7 +131,7 @@ class Form(Dialog):
             self.waiting = True
             self.run_worker(attempt())
 
-    def _hint(self, text: str, style: str = "$text-muted") -> None:
+    def _hint(self, text: str, style: str = "dim") -> None:
         for hint in self.query("#hint").results(Static):
             hint.update(Pen.of(self.app).content(text, style))
 

@@ -16,6 +16,15 @@ from tui_bandits.scenario.schema import learner_names
 from tui_bandits.ui.drawing.pen import Pen
 
 
+_PRIMER = (
+    ("enter", "start this lesson"),
+    ("→ ←", "step through the rounds"),
+    ("space", "play and pause"),
+    ("↓", "see why a step of the proof is true"),
+    ("e", "change a parameter, with the same luck"),
+)
+
+
 class Lesson(NamedTuple):
     label: str
     title: str
@@ -44,6 +53,7 @@ def _place(lesson: Lesson) -> tuple[bool, bool, str]:
 class LessonList(Screen[Lesson | None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
+        # The list takes enter itself, which would hide that key from the footer.
         Binding("space", "start", "start", key_display="enter", tooltip="Start the lesson"),
         Binding("escape", "back", "back", tooltip="Back to the run"),
     ]
@@ -76,7 +86,8 @@ class LessonList(Screen[Lesson | None]):
         parts = [
             pen.content(lesson.title, "bold"),
             pen.content(lesson.about),
-            pen.content(f"{lesson.facts}\ntui-bandits open {lesson.path.stem}", "$text-muted"),
+            pen.content(f"{lesson.facts}\ntui-bandits open {lesson.path.stem}", "dim"),
+            Content("\n").join(pen.content(f"{key:>5}  ", "bold $accent") + pen.content(does) for key, does in _PRIMER),
         ]
         self.query_one("#about", Static).update(Content("\n\n").join(parts))
 

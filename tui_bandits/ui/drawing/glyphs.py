@@ -1,6 +1,7 @@
 """Plain ASCII, for terminals whose fonts lack or misalign the usual symbols."""
 
 import functools
+import itertools
 import unicodedata
 
 from rich.cells import cell_len
@@ -9,15 +10,15 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 _WORDS = {
-    "≤": "<=", "≥": ">=", "→": "->", "←": "<-", "±": "+-", "…": "...", "√": "sqrt", "∞": "inf", "Σ": "sum ",
-    "½": "1/2", "¼": "1/4", "¾": "3/4", "²": "^2", "³": "^3", "λ": "lambda", "≠": "!=", "↑": "up", "↓": "down",
+    "≤": "<=", "≥": ">=", "→": "->", "←": "<-", "±": "+-", "…": "...", "√": "sqrt", "∞": "inf", "Σ": "sum",
+    "½": "1/2", "¼": "1/4", "¾": "3/4", "²": "^2", "³": "^3", "λ": "lambda", "≠": "!=", "·": "*", "↑": "up", "↓": "down",
     "\u0302": "^", "\u0303": "~", "\u0304": "-", "ĝ": "g^", "Ĝ": "G^", "Ē": "E-",
 }  # fmt: skip
 _CELLS = {
     symbol: plain
     for symbols, plain in {
         "─−–—╌┄╴╶": "-", "━═╸╺": "=", "│┃┊╎∣▏▕▎▊": "|", "█▉▇▆▓": "#", "▋▌▍▐▒": "+", "░·∙": ".", "▶›⟩→❯": ">",
-        "‹⟨←": "<", "✓": "+", "✗×": "x", "●•⭘": "o", "◆★": "*", "′’‘": "'", "“”": '"', "▁▂▃▄▅▔▀": " ", "…": "~",
+        "‹⟨←": "<", "✓": "+", "✗×": "x", "●•⭘": "o", "★": "*", "◆": "x", "′’‘": "'", "“”": '"', "▁▂▃▄▅▔▀": " ", "…": "~",
     }.items()
     for symbol in symbols
 }  # fmt: skip
@@ -46,7 +47,14 @@ def spelt(text: str) -> str:
     >>> spelt("η ≤ 1/K")
     'eta <= 1/K'
     """
-    return text if text.isascii() else "".join(c if c.isascii() else _word(c) for c in text)
+    if text.isascii():
+        return text
+    words = [c if c.isascii() else _word(c) for c in text.replace(" · ", " | ")]
+    # A name is set apart from the letters beside it: 2 sigma sqrt(t), not 2sigmasqrt(t).
+    return words[0] + "".join(
+        " " + word if (before + word).isalnum() and len(before + word) > 2 else word
+        for before, word in itertools.pairwise(words)
+    )
 
 
 class AsciiOnly(LineFilter):

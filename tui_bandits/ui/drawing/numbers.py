@@ -19,7 +19,7 @@ def number(value: float, digits: int = 3) -> str:
 
 def share(value: float) -> str:
     """A probability, to three places unless that would hide it."""
-    return f"{value:.3f}" if value == 0 or 0.001 <= abs(value) < 10 else number(value, 2)
+    return f"{value:.3f}" if value == 0 or 0.01 <= abs(value) < 10 else number(value, 2)
 
 
 def tick(value: float) -> str:

@@ -29,7 +29,9 @@ def arrange(area: Region, wants: Wants) -> dict[str, Region]:
         return {turns[wants.page % len(turns)]: area}
 
     two_rows = area.height - min(wants.arms_rows, 14) >= 2 * _ROW
-    height = min(wants.arms_rows, max(14, area.height * 2 // 5) if two_rows else area.height - 8)
+    height = min(
+        wants.arms_rows, max(14, area.height * 2 // 5) if two_rows else min(area.height - 8, max(14, area.height // 2))
+    )
     if wants.step_open and not two_rows:
         step, rest = area.split_horizontal(max(height, min(13, area.height - 5)))
         return {"step": step, **_pair(rest, "regret", "proof")}

@@ -1,5 +1,6 @@
 """The stepper: it places the panels, hands them frames, and turns keys into orders for the session."""
 
+import contextlib
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, ClassVar
@@ -29,8 +30,8 @@ from tui_bandits.ui.stepper.player import Player
 from tui_bandits.ui.stepper.session import Session
 from tui_bandits.ui.stepper.subject import Stamps, Subject, stamps_of
 
-_TICK = 1 / 60
-_WATCH = 0.3
+_STATUS_SECONDS = 0.1
+_WATCH_SECONDS = 0.3
 
 
 def key(keys: str, action: str, help: str, footer: str = "", shown_as: str | None = None) -> Binding:
@@ -71,7 +72,8 @@ class Stepper(Screen[None]):
 
     def __init__(self, make: Callable[[], Subject]) -> None:
         super().__init__()
-        self.session = Session(make)
+        self._awake = True  # until it is mounted
+        self.session = Session(make, self._wake)
         self.frame: Frame | None = None
         self.header, self.banner = Header(), Banner()
         self.arms, self.proof, self.step = ArmsPanel(), ProofPanel(), StepPanel()
@@ -90,8 +92,9 @@ class Stepper(Screen[None]):
         yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
-        self.set_interval(_TICK, self.tick)
-        self.set_interval(_WATCH, self._reload_if_saved)
+        self.call_later(self.tick)
+        self.set_interval(_STATUS_SECONDS, self.tick)
+        self.set_interval(_WATCH_SECONDS, self._reload_if_saved)
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -121,8 +124,15 @@ class Stepper(Screen[None]):
         self.app.clear_notifications()
         self.notify(Pen.of(self.app).text(text), markup=False)
 
+    def _wake(self) -> None:
+        """From the session's thread. Frames that come faster than they are drawn are skipped."""
+        if not self._awake:
+            self._awake = True
+            with contextlib.suppress(RuntimeError):  # the app has just closed
+                self.call_later(self.tick)
+
     def tick(self) -> None:
-        session = self.session
+        session, self._awake = self.session, False
         while self._pending and self._pending[0][0].done():
             done, refused = self._pending.pop(0)
             if error := done.exception():

@@ -29,7 +29,9 @@ class Session:
 
     player: Player
 
-    def __init__(self, make: Callable[[], Subject]) -> None:
+    def __init__(self, make: Callable[[], Subject], wake: Callable[[], None]) -> None:
+        """`wake` is called, on the session's thread, when there is something new to show."""
+        self._wake = wake
         self.frame: Frame | None = None
         self.busy = ""
         """What it is doing, while that keeps it from making frames."""
@@ -107,6 +109,7 @@ class Session:
             self._advance(show=True)
         if order.done.set_running_or_notify_cancel():
             order.done.set_exception(refusal) if refusal else order.done.set_result(None)
+        self._wake()
 
     def _advance(self, show: bool) -> None:
         player = self.player
@@ -116,6 +119,7 @@ class Session:
                 interval = _FRAME_SECONDS if player.playing else _SEEKING_FRAME_SECONDS * player.moving
                 self._due = min(max(self._due, now - interval), now) + interval
                 self.frame = player.frame() or self.frame
+                self._wake()
             self.idle = not player.moving
         except (Exception, SystemExit) as error:
             self.failures.append(str(self._explain(error)))

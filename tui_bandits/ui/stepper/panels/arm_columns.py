@@ -64,7 +64,7 @@ class ArmColumns:
         elif quantity.style == "bar":
             yield self._bars(name, quantity.label, "success" if quantity.after else "accent", 1)
         elif quantity.style == "flag":
-            cells = [[self.pen("yes") if on else self.pen("·", "faint")] for on in r[name][self.arms]]
+            cells = [[self.pen("yes") if on else self.pen.marks("·", "faint")] for on in r[name][self.arms]]
             yield Column([self.pen(quantity.label, "muted")], cells, need=4)
         else:
             yield self._numbers(quantity.label, r[name], 2 if truth is not None else 3 if quantity.per_round else 4)
@@ -95,7 +95,7 @@ class ArmColumns:
             if arm == r.arm:
                 return [pen(number(r.outcome) + " ", bold=True)]
             if "outcomes" not in r:
-                return [pen("· ", "faint")]
+                return [pen.marks("· ", "faint")]
             text = number(r.outcomes[arm])
             return [pen(f"({text})", HIDDEN) if r.setting.feedback in _ONLY_OWN_OUTCOME else pen(text + " ")]
 

@@ -6,7 +6,7 @@ from tui_bandits.analysis.proofs.tracker import Bound
 from tui_bandits.api.component import Floats
 from tui_bandits.ui.drawing.axis import roomy
 from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
-from tui_bandits.ui.drawing.numbers import number
+from tui_bandits.ui.drawing.numbers import number, tick
 from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Panel
@@ -41,7 +41,9 @@ class RegretPanel(Panel):
             value = float(bound.values[-1])
             near = value <= _HEADROOM * float(np.nanmax(y))
             rounds, values = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, value))
-            label = "↑ " * (not near) + "bound " * (width >= 42) + number(value)
+            label = (
+                ("^ " if pen.ascii_only else "↑ ") * (not near) + "bound " * (width >= 42) + tick(float(f"{value:.3g}"))
+            )
             series.insert(0, Series(label, rounds, values, "warning", dashed=True, scales=near))
         heights = np.concatenate([each.y for each in series if each.scales])
         y_range = roomy(np.nanmin(heights)), roomy(np.nanmax(heights))

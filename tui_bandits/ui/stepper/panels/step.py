@@ -1,7 +1,11 @@
 """One step of the proof in full: why it is true, its terms, and its slack over time."""
 
+from typing import Any
+
+import numpy as np
+
 from tui_bandits.analysis.proofs.step import Reading
-from tui_bandits.api.claim import KINDS
+from tui_bandits.api.claim import KINDS, TOLERANCE
 from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Line, Pen, width_of
@@ -27,8 +31,9 @@ class StepPanel(Panel):
         chart_width = width * 2 // 5 if width >= 100 else width // 3 if width >= 60 else 0
         room = width - chart_width - 2 * bool(chart_width)
         words = _explanation(pen, reading, room)
-        slack = Series("", *frame.history.curve(frame.history.slack[self.index], frame.t), MARKS["holds"][1])
-        plot = Plot([Series("", slack.x, slack.x * 0, "faint", dashed=True), slack], x_range=(0, frame.span))
+        rounds, least = frame.history.curve(frame.history.slack[self.index], frame.t)
+        slack = Series("", rounds, _without_rounding(least), "error" if reading.standing.violation else "success")
+        plot = Plot([Series("", slack.x, slack.x * 0, "muted", dashed=True), slack], x_range=(0, frame.span))
         chart = [[pen("slack = right − left", "muted")], *draw_plot(pen, plot, chart_width, height - 1)]
         rows = range(height)
         return [
@@ -42,6 +47,11 @@ class StepPanel(Panel):
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
         return "tightest"
+
+
+def _without_rounding(slack: Any) -> Any:
+    """An equality is often missed by a last bit, which would look like a violation."""
+    return np.where((slack < 0) & (slack > -TOLERANCE), 0.0, slack)[()]
 
 
 def _explanation(pen: Pen, reading: Reading, width: int) -> list[Line]:
@@ -69,7 +79,7 @@ def _verdict(reading: Reading) -> str:
         )
     if standing.status == "holds" and (moment := standing.tightest):
         idle = "" if reading.applies else " It is not about this round."
-        return f"Holds so far. Least slack {number(moment.slack)}, in round {moment.round:,}.{idle}"
+        return f"Holds so far. Least slack {number(_without_rounding(moment.slack))}, in round {moment.round:,}.{idle}"
     if standing.status == "inconclusive" and reading.claim.kind == "prob" and reading.now:
         return f"The event has {'' if reading.now.left else 'not '}happened in this run, but {standing.reason}."
     if standing.status == "inconclusive":
