@@ -1,6 +1,7 @@
 """Auditing logs written by other programs."""
 
 import numpy as np
+import polars as pl
 import pytest
 from recordings.files import record, replay, scenario
 from recordings.students import PROGRAMS, scenario_for, student_rows, write_rows
@@ -219,3 +220,9 @@ def test_a_log_that_lacks_what_the_learner_saw_is_refused(tmp_path):
     path = write_rows(tmp_path / "log.csv", student_rows(EXP3, MEANS, 5), 3)
     with pytest.raises(InputError, match="needs the columns outcomes_1 … outcomes_3"):
         replay(path, scenario_for({"kind": "hedge"}, 3, 5))
+
+
+def test_a_whole_recording_rounded_by_a_spreadsheet_passes(tmp_path):
+    path = record(scenario("ucb"), tmp_path / "log.csv")
+    pl.read_csv(path).write_csv(path, float_precision=4)
+    assert replay(path, scenario("ucb"))

@@ -176,3 +176,10 @@ class FirstRounds(Run):
 
     def kernel(self, machine, rounds):
         return None
+
+
+def test_a_csv_whose_p_rests_on_luck_needs_its_run(tmp_path):
+    path = record(scenario("corral"), tmp_path / "r.csv", run=2)
+    assert replay(path, scenario("corral"), run=2)
+    with pytest.raises(InputError, match="give --run N"):
+        replay(path, scenario("corral"))

@@ -16,7 +16,7 @@ def command(
     ] = None,
     learner: options.Learner = None,
     run: Annotated[
-        int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="The run whose Lstar the learner knew.")
+        int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run a CSV from `record` holds.")
     ] = None,
     decimals: Annotated[
         int | None, typer.Option("--decimals", metavar="N", min=1, max=12, help="The log is right to N decimals only.")

@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_bandits.api.algorithm import Algorithm
 from tui_bandits.api.component import Component
+from tui_bandits.engine.run import Run
 from tui_bandits.errors import PluginError, located
 from tui_bandits.testing import rig
 from tui_bandits.testing.bench import Bench, Fault, Refused, require_same, require_valid
@@ -94,15 +95,21 @@ def long_horizon(bench: Bench) -> str:
     )
     reached = horizon
     for case in cases:
-        run = bench.run(horizon=horizon, **case)
-        run.record(1)
-        deadline = time.thread_time() + LONG_SECONDS
         with located(f"losses: {case['pattern']}" if case else f"T = {horizon:,}"):
-            while not run.finished and time.thread_time() < deadline:
-                step = min(horizon - run.t, max(100, run.t // 4))
-                require_valid(run.sample(run.t + np.unique(np.linspace(1, step, 20, dtype=np.int64))))
-        reached = reached if run.finished else min(reached, run.t)
+            reached = min(reached, _play_for_a_while(bench.run(horizon=horizon, **case), horizon))
     return f"{horizon:,} rounds" if reached == horizon else f"the first {reached:,} of {horizon:,} rounds, for time"
+
+
+def _play_for_a_while(run: Run, until: int) -> int:
+    """Check a sample of the rounds through `until`. Returns that, or the round at which time ran out."""
+    require_valid(run.record(1))  # compiling is not timed
+    deadline = time.thread_time() + LONG_SECONDS
+    while run.t < until and not run.finished:
+        if time.thread_time() > deadline:
+            return run.t
+        step = min(until - run.t, max(20, run.t // 4))
+        require_valid(run.sample(run.t + np.unique(np.linspace(1, step, 20, dtype=np.int64))))
+    return until
 
 
 def extreme_outcomes(bench: Bench) -> str:
@@ -118,9 +125,8 @@ def two_arms(bench: Bench) -> str:
 
 def many_arms(bench: Bench) -> str:
     arms = _QUICK_ARMS if bench.quick else MANY_ARMS
-    run = bench.run(arms=arms, horizon=20 * arms)
-    require_valid(run.sample(np.arange(1, arms + arms // 2, 1 + arms // 50)))
-    return f"K = {arms:,}"
+    reached = _play_for_a_while(bench.run(arms=arms, horizon=20 * arms), 2 * arms)
+    return f"K = {arms:,}, {reached:,} rounds"
 
 
 def declarations_hold(bench: Bench) -> str:

@@ -180,6 +180,8 @@ class Audit:
             return 0.0
         strayed = np.nan_to_num(np.abs(twin.p - own.p)).max(0)
         strayed[other_decisions(own, twin.p, 0.0, outcome_error)] = 0.0
+        if self.doubts.luck and strayed.max() > _VAGUE:  # p itself rests on luck, and any agreement is chance
+            strayed[:] = 1.0
         drift = np.maximum.accumulate(np.maximum(strayed, self._drift))
         self._drift = float(drift[-1])
         if not self.vague_from and self._drift * _DRIFT_MARGIN > _VAGUE:

@@ -125,9 +125,9 @@ def _roundings(log: Log, decimals: int | None) -> dict[str, Rounding | None]:
     found = find_roundings(log)
     if decimals:
         return dict.fromkeys([*found, "p"], Rounding(decimals))
-    others = {name: rounding for name, rounding in found.items() if name not in ("outcome", "outcomes")}
-    # Where anything is written in full, an outcome such as 0.25 is exact.
-    return others if None in found.values() else found
+    if not found or None in found.values():  # where anything is written in full, an outcome such as 0.25 is exact
+        return {name: rounding for name, rounding in found.items() if name not in ("outcome", "outcomes")}
+    return {**dict.fromkeys(log.header.shown, Rounding(FEWEST_DIGITS)), **found}  # a tiny δ is written as 0
 
 
 def _audit_with_doubts(log: Log, reference: Reference, doubts: Doubts) -> Audit:
@@ -153,7 +153,7 @@ def _notes_on_doubts(audit: Audit, path: Path, learner: str) -> list[str]:
     if not audit.checked and not audit.difference:
         raise InputError(
             f"{path}: nothing in it can be checked, because the choices of {learner} rest on random draws that "
-            "the file does not hold; add columns for the quantities that it shows"
+            "the file does not hold; add columns for the quantities that it shows, or give --run N if `record` wrote it"
         )
     notes = []
     if rounding := audit.doubts.roundings.get("p"):
