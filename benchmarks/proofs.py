@@ -1,10 +1,10 @@
 """How fast `check` follows each proof, its memory, and how soon `falsify` refutes two false claims."""
 
-import json
 import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
 from tui_bandits import check, load_scenario
@@ -14,11 +14,7 @@ ROUNDS = 2_000_000
 COINS = {"kind": "bernoulli", "losses": {"arms": 10, "each": "0.9 - 0.07 * a"}}
 KINDS = ("epsilon-greedy", "ucb", "lcb", "blackbox", "exp3-gain", "log-barrier", "clipped-exp3", "exp3", "hedge")
 FALSE = {"epsilon-greedy": "hw1.1b.ii.printed", "ucb1": "regret <= 2 * sqrt(K * t * log(K))"}
-PEAK = """
-import json, resource, sys, tui_bandits
-assert tui_bandits.check(json.loads(sys.argv[1]), jobs=1).ok
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-"""
+START = 'horizon = 1000\n[environment]\nkind = "bernoulli"\ngains = [0.6, 0.5, 0.3]\n[[learner]]\nkind = "{}"\n'
 
 
 def scenario(kind: str, horizon: int) -> dict[str, object]:
@@ -32,16 +28,18 @@ def rounds_per_second(kind: str, registry: Registry) -> float:
     return ROUNDS / (time.process_time() - start)
 
 
-def peak_megabytes(horizon: int) -> float:
-    command = [sys.executable, "-c", PEAK, json.dumps(scenario("clipped-exp3", horizon))]
-    return float(subprocess.run(command, capture_output=True, check=True, text=True).stdout)
+def peak_megabytes(horizon: int, registry: Registry) -> float:
+    tracemalloc.start()
+    try:
+        assert check(scenario("clipped-exp3", horizon), plugins=registry, jobs=1).ok
+        return tracemalloc.get_traced_memory()[1] / 2**20
+    finally:
+        tracemalloc.stop()
 
 
 def seconds_to_refute(kind: str, claim: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "start.toml").write_text(
-            f'horizon = 1000\n[environment]\nkind = "bernoulli"\ngains = [0.6, 0.5, 0.3]\n[[learner]]\nkind = "{kind}"\n'
-        )
+        Path(folder, "start.toml").write_text(START.format(kind))
 
         def status(*words: str) -> int:
             return subprocess.run(
@@ -61,12 +59,12 @@ def measure() -> list[tuple[str, str, str]]:
         (f"check {kind}, K = 10, one core", f"{rounds_per_second(kind, registry) / 1e6:.1f} M rounds/s", "≥ 1 M")
         for kind in KINDS
     ]
-    memory = f"{peak_megabytes(10**6):.0f} MB, {peak_megabytes(10**7):.0f} MB"
+    memory = f"{peak_megabytes(10**6, registry):.0f} MB, {peak_megabytes(10**7, registry):.0f} MB"
     searches = [
         (f"falsify {claim} for {kind}", f"{seconds_to_refute(kind, claim):.1f} s", "< 10 s")
         for kind, claim in FALSE.items()
     ]
-    return [*speeds, ("check's peak memory at 10⁶ and 10⁷ rounds", memory, "flat"), *searches]
+    return [*speeds, ("check's peak allocation at 10⁶ and 10⁷ rounds", memory, "flat"), *searches]
 
 
 if __name__ == "__main__":

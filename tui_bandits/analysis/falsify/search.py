@@ -12,6 +12,7 @@ from tui_bandits.analysis.falsify import space
 from tui_bandits.analysis.falsify.cases import Attempt, Bench, Case
 from tui_bandits.analysis.falsify.shrink import shrink, size
 from tui_bandits.analysis.proofs.standing import Moment
+from tui_bandits.analysis.proofs.step import NOT_SHOWN
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.api.claim import KINDS, Claim
 from tui_bandits.engine.run import Run
@@ -59,9 +60,9 @@ def falsify(
         claim = tracker.claim(text)
         if not claim.pathwise:
             raise InputError(f"{claim.name} {KINDS[claim.kind]}, so no one run refutes it; use `check --claim`")
-        (probe,) = tracker.only(claim).feed(Run(match).record(1)) or [None]  # a mistyped name is an error
-    if probe and probe.missing.endswith("the learner does not show"):
-        raise InputError(f"{claim.name} {probe.missing}")
+        for probe in tracker.only(claim).feed(Run(match).record(1)):  # this refuses a mistyped name, too
+            if probe.missing.endswith(NOT_SHOWN):
+                raise InputError(f"{claim.name} {probe.missing}")
 
     bench, setting = Bench(scenario, match, claim.name), match.setting
     own = {key: value for key, value in scenario.data["environment"].items() if key != "feedback"}

@@ -79,7 +79,7 @@ def check(
             verdict = Verdict("not-applicable", excuse) if excuse else tallies[key][claim.name].verdict(claim)
             on_disk, place = verdict.run and not isinstance(source, Mapping), (task.learner, verdict.run, verdict.round)
             opens = open_command(scenario.label, scenario.registry, settings, *place) if on_disk else ""
-            named = {"id": claim.name, "kind": claim.kind, "formula": claim.formula, "open": opens}
+            named: dict[str, Any] = {"id": claim.name, "kind": claim.kind, "formula": claim.formula, "open": opens}
             report.claims.append(Checked(**vars(verdict) | named, learner=task.learner, point=task.point))
         if scores[key]:
             scored, fewer = joined(scores[key]), len(numbers) < scenario.runs

@@ -66,7 +66,7 @@ def read_expectations(match: Match) -> list[Expectation]:
     """Those that apply at the match's point of the sweep."""
     metrics = {name: cls() for name, cls in match.stage.scope.registry.all("metrics").items()}
     owners = {column: name for name, metric in metrics.items() for column in columns_of(metric, match.setting)}
-    found = []
+    found: list[Expectation] = []
     with located(f"learner {brief(match.name)}: expect"):
         for name, written in match.learner.expect.items():
             if name not in owners and name != PULLS:

@@ -17,6 +17,7 @@ from tui_bandits.errors import brief, located
 from tui_bandits.scenario.match import Match
 
 _PROBE_ROUNDS = 8
+_BLOCKS_AT_ONCE = 4  # each claim has a fixed cost for a record, which longer ones share
 _BATCH_CELLS = 200_000  # arms × runs in one batch
 Tallies = dict[str, Any]
 """A PathTally or a MeanTally for each claim's name."""
@@ -48,7 +49,7 @@ class Plan:
         if not steps or match.picks or match.varies_by_run or any(claim.pathwise for claim in tracker.claims):
             return cls(expectations, ruled_out, every_round=True)
         block = tracker.feed(record)[0].block
-        constants = (name for name in record.params if np.ndim(block.columns.get(name)) == 0)
+        constants = (name for name in record.params if np.ndim(block.columns.get(name, 0)) == 0)
         unsummed = record.columns.keys() - {column.name for column in run.sum_columns} - set(constants)
         metrics = [block.metrics[name]() for name in block.reads & block.metrics.keys()]
         return cls(
@@ -110,7 +111,8 @@ def _follow_run(run: Run, tracker: Tracker, pulse: Pulse) -> Tallies:
     tallies: Tallies = {
         s.claim.name: PathTally.of(s, run.number) if s.claim.pathwise else MeanTally() for s in tracker.standings
     }
-    for record in run.blocks():
+    while not run.finished:
+        record = run.record(_BLOCKS_AT_ONCE * run.block_size)
         steps = tracker.feed(record)
         for step in steps:
             if step.claim.pathwise:

@@ -88,7 +88,8 @@ class MeanTally:
         # Leaving out only the runs in which an assumption failed would bias the rest.
         if step.obstacle:
             return cls(step.obstacle)
-        about, left, right = (part[:, -len(numbers) :] for part in (step.about, step.left, step.right))
+        ends = np.s_[:, -len(numbers) :]
+        about, left, right = step.about[ends], step.left[ends], step.right[ends]
         if np.isnan(left[about]).any() or np.isnan(right[about]).any():
             return cls("one of its sides is undefined in some run")
         left, right = (np.where(about, side.clip(-_HUGE, _HUGE), 0.0) for side in (left, right))
