@@ -94,6 +94,7 @@ def test_expectations(cli, scenario, expect, status):
         ("expect = { regret = [3, 1] }", "lower end first"),
         ("expect = { regret = [0, nan] }", "not a finite number"),
         ("expect = { regret = [{ gap = 1, range = [0, 1] }] }", "unknown sweep name"),
+        ('expect = { regret = [0, "Lstar"] }', "differs from run to run"),
         ("expect = { pulls = [0, 1] }", "each of the 3 arms"),
         ("expect = { pulls = { 0 = [0, 1] } }", "arms are numbered 1 to 3"),
     ],

@@ -1,4 +1,5 @@
 import gc
+import itertools
 import math
 
 import numpy as np
@@ -43,7 +44,7 @@ def test_cutting_a_run_into_blocks_and_going_back_changes_nothing(kind):
     record = Run(made, mode="interpreted").record(150)
     whole, tracker = Tracker.of(made).feed(record), Tracker.of(made)
     cuts = sorted({0, 1, 2, 40, 41, 149, 150, *np.flatnonzero(record.restarted)[:1]})
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in itertools.pairwise(cuts):
         tracker.copy().feed(record.at(slice(start, None)))
         for part, step in zip(tracker.feed(record.at(slice(start, end))), whole, strict=True):
             np.testing.assert_allclose(part.slack, step.slack[start:end], rtol=1e-12, atol=1e-12)

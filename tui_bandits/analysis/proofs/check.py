@@ -1,14 +1,14 @@
 """Judging every claim and every expectation of a scenario."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from tui_bandits.analysis.proofs.opening import open_command, setting_words
 from tui_bandits.analysis.proofs.report import Checked, Expected, Report
 from tui_bandits.analysis.proofs.tracker import Tracker
-from tui_bandits.analysis.proofs.trial import Plan, Tallies, add_tallies, plan_key, try_runs
+from tui_bandits.analysis.proofs.trial import Plan, Tallies, add_tallies, key_of, try_runs
 from tui_bandits.analysis.proofs.verdicts import Verdict
 from tui_bandits.analysis.runs.parallel import Progress, map_runs
 from tui_bandits.analysis.runs.scoring import Scores, joined
@@ -16,6 +16,7 @@ from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError, located
 from tui_bandits.registry import Registry
 from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
 
 _SECONDS_PER_CELL, _SECONDS_PER_RUN = 5e-8, 3e-3  # of following claims: rough, to share out the work
@@ -42,48 +43,72 @@ def check(
     """
     if runs is not None and runs < 1:
         raise InputError(f"runs must be at least 1, but is {runs}")
-    if isinstance(source, Scenario) and (plugins or set or learner):
+    if not isinstance(source, Scenario):
+        scenario = load_scenario(source, plugins=plugins, set=set, learner=learner)
+    elif plugins or set or learner:
         raise InputError("give `plugins`, `set` and `learner` to load_scenario, or give check the scenario's file")
-    loaded = (
-        source if isinstance(source, Scenario) else load_scenario(source, plugins=plugins, set=set, learner=learner)
-    )
-    tables = [{**table, "claims": [*table.get("claims", ()), *claims]} for table in loaded.data["learner"]]
-    scenario = loaded.with_data({**loaded.data, "learner": tables}) if claims else loaded
+    else:
+        scenario = source
+    if claims:
+        tables = [{**table, "claims": [*table.get("claims", ()), *claims]} for table in scenario.data["learner"]]
+        scenario = scenario.with_data({**scenario.data, "learner": tables})
     numbers = range(1, min(scenario.runs, runs or scenario.runs) + 1)
 
-    plans, tasks, followed, notes = {}, {}, {}, []
-    for match in scenario.matches():
-        key, setting = plan_key(match), match.setting
+    entries = {key_of(match.name, match.point): _Entry(scenario, match, numbers) for match in scenario.matches()}
+    work = functools.partial(try_runs, {key: entry.plan for key, entry in entries.items()})
+    tasks = [entry.task for entry in entries.values()]
+    for piece, (tallies, scores) in map_runs(scenario, work, tasks, jobs=jobs, progress=progress):
+        entry = entries[key_of(piece.learner, piece.point)]
+        add_tallies(entry.tallies, tallies)
+        entry.scores += [scores] if scores else []
+
+    settings = None if isinstance(source, Mapping) else setting_words(set)
+    return Report(
+        scenario.title,
+        len(numbers),
+        [checked for entry in entries.values() for checked in entry.checked(settings, added_claims=bool(claims))],
+        [expected for entry in entries.values() for expected in entry.expected()],
+        list(dict.fromkeys(note for entry in entries.values() for note in entry.notes if note)),
+    )
+
+
+class _Entry:
+    """One learner at one point: the work that it needs, and what has come of it."""
+
+    def __init__(self, scenario: Scenario, match: Match, numbers: range) -> None:
+        self.scenario, setting = scenario, match.setting
         with located(scenario.label):
-            plans[key], followed[key] = Plan.of(match), Tracker.of(match).claims
-        cost = (setting.arms + 5) * _SECONDS_PER_CELL + _SECONDS_PER_RUN / setting.horizon
-        needed = numbers if plans[key].expectations or len(plans[key].ruled_out) < len(followed[key]) else range(0)
-        tasks[key] = Task.of(match, needed, alike=len(scenario.points), python_per_round=cost * plans[key].every_round)
-        why = tasks[key].why_interpreted
-        notes += [match.stage.environment.note, why and f"{match.name} runs interpreted: {why}"]
+            self.plan, self.claims = Plan.of(match), Tracker.of(match).claims
+        idle = not self.plan.expectations and len(self.plan.ruled_out) == len(self.claims)
+        seconds = (setting.arms + 5) * _SECONDS_PER_CELL + _SECONDS_PER_RUN / setting.horizon
+        self.task = Task.of(
+            match,
+            range(0) if idle else numbers,
+            alike=len(scenario.points),
+            python_per_round=seconds if self.plan.every_round else 0.0,
+        )
+        why = self.task.why_interpreted
+        self.notes = match.stage.environment.note, why and f"{match.name} runs interpreted: {why}"
+        self.tallies: Tallies = {}
+        self.scores: list[Scores] = []
 
-    tallies: dict[Any, Tallies] = {key: {} for key in plans}
-    scores: dict[Any, list[Scores]] = {key: [] for key in plans}
-    work = functools.partial(try_runs, plans)
-    for piece, (tally, score) in map_runs(scenario, work, list(tasks.values()), jobs=jobs, progress=progress):
-        key = piece.learner, *piece.point.values()
-        add_tallies(tallies[key], tally)
-        scores[key] += [score] if score else []
+    def checked(self, settings: list[str] | None, *, added_claims: bool) -> Iterator[Checked]:
+        """`settings` are the user's own, to pass on to `open`. They are None if there is no file to open."""
+        scenario, learner, point = self.scenario, self.task.learner, self.task.point
+        own = {f"{learner}.claims": list(scenario.learner(learner).claims)} if added_claims else {}
+        for claim in self.claims:
+            excuse = self.plan.ruled_out.get(claim.name)
+            verdict = Verdict("not-applicable", excuse) if excuse else self.tallies[claim.name].verdict(claim)
+            opens = ""
+            if verdict.run and settings is not None:
+                words = [*settings, *setting_words(point | own)]
+                opens = open_command(scenario.label, scenario.registry, words, learner, verdict.run, verdict.round)
+            named: dict[str, Any] = {"id": claim.name, "kind": claim.kind, "formula": claim.formula}
+            yield Checked(**vars(verdict), **named, learner=learner, point=point, open=opens)
 
-    report = Report(scenario.title, len(numbers), [], [], [note for note in dict.fromkeys(notes) if note])
-    for key, task in tasks.items():
-        own = {f"{task.learner}.claims": list(scenario.learner(task.learner).claims)} if claims else {}
-        settings = [*setting_words(set), *setting_words({**task.point, **own})]
-        for claim in followed[key]:
-            excuse = plans[key].ruled_out.get(claim.name)
-            verdict = Verdict("not-applicable", excuse) if excuse else tallies[key][claim.name].verdict(claim)
-            on_disk, place = verdict.run and not isinstance(source, Mapping), (task.learner, verdict.run, verdict.round)
-            opens = open_command(scenario.label, scenario.registry, settings, *place) if on_disk else ""
-            named: dict[str, Any] = {"id": claim.name, "kind": claim.kind, "formula": claim.formula, "open": opens}
-            report.claims.append(Checked(**vars(verdict) | named, learner=task.learner, point=task.point))
-        if scores[key]:
-            scored, fewer = joined(scores[key]), len(numbers) < scenario.runs
-            for wanted in plans[key].expectations:
-                outcome = wanted.judge(scored, task.horizon, fewer_runs=fewer)
-                report.expectations.append(Expected(**vars(outcome), learner=task.learner, point=task.point))
-    return report
+    def expected(self) -> Iterator[Expected]:
+        if self.scores:
+            scores, task = joined(self.scores), self.task
+            for wanted in self.plan.expectations:
+                outcome = wanted.judge(scores, task.horizon, fewer_runs=scores.runs < self.scenario.runs)
+                yield Expected(**vars(outcome), learner=task.learner, point=task.point)

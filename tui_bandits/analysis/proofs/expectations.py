@@ -1,5 +1,6 @@
 """A learner's `expect` table: ranges for the means of its metrics and pulls."""
 
+import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -113,11 +114,17 @@ def _pulls(written: Any, match: Match) -> Iterator[Expectation]:
             yield Expectation(PULLS, f"pulls[{int(key)}]", *_range(pair, match), arm=int(key) - 1)
 
 
+def _best_loss(match: Match) -> float:
+    if match.stage.environment.random:
+        raise InputError("Lstar differs from run to run here, and a range is for their mean; give a number")
+    return match.stage.best_loss(1)
+
+
 def _range(written: Any, match: Match) -> tuple[float, float]:
     if isinstance(written, str) or not isinstance(written, Sequence) or len(written) != 2:
         raise InputError(f"give a range [low, high], not {brief(written)}")
     names: dict[str, Any] = {name: value for name, value in match.params.items() if not isinstance(value, str)}
-    names["Lstar"] = lambda: match.stage.best_loss(1)
+    names["Lstar"] = functools.partial(_best_loss, match)
     scope = match.stage.scope
     names = {name: value for name, value in names.items() if name not in scope.names}
     low, high = (end if end in (-math.inf, math.inf) else scope.number(end, **names) for end in written)

@@ -62,15 +62,15 @@ class Plan:
         )
 
 
-def plan_key(match: Match) -> tuple[Any, ...]:
-    return match.name, *match.point.values()
+def key_of(learner: str, point: Mapping[str, float]) -> tuple[Any, ...]:
+    return learner, *point.values()
 
 
 def try_runs(
     plans: Mapping[tuple[Any, ...], Plan], match: Match, numbers: range, pulse: Pulse
 ) -> tuple[Tallies, Scores | None]:
     """What these runs say of the claims, and their scores if anything is expected of them."""
-    plan = plans[plan_key(match)]
+    plan = plans[key_of(match.name, match.point)]
     tallies = (_follow if plan.every_round else _glance)(plan, match, numbers, pulse)
     if not plan.expectations:
         return tallies, None
