@@ -1,0 +1,129 @@
+# The public API. `__init__.py` reads this list, and imports each name when it is first used.
+
+from .analysis.proofs.check import check
+from .analysis.proofs.report import Report
+from .analysis.recordings.recording import open_recording
+from .analysis.recordings.replay import replay
+from .analysis.recordings.writer import record
+from .analysis.runs.experiment import load_results, run
+from .analysis.runs.result import Result
+from .analysis.runs.results import Results
+from .api.algorithm import Algorithm, Oracle
+from .api.choice import Choice, Chooser, Vector
+from .api.claim import Claim, Proof, Sides, exceeds, near, shared
+from .api.component import Component, Flags, Floats, Ints, frozen, rarely
+from .api.environment import Environment
+from .api.feedback import Feedback
+from .api.hooks import API_VERSION, hookimpl
+from .api.metric import Metric
+from .api.params import param
+from .api.quantities import show, shows
+from .api.random import Luck, Random
+from .api.record import NotShown, Record
+from .api.round import Now, Seen
+from .api.rounds import Rounds
+from .api.setting import Setting
+from .data.cells import listing
+from .data.environment import DataEnvironment
+from .data.features import categories_param, features_of
+from .data.outcomes import outcomes_of, rescale_param
+from .data.shuffle import Shuffle
+from .engine.run import Run
+from .errors import InputError, located
+from .helpers.averages import Averages
+from .helpers.barrier import BarrierWeights, TsallisWeights
+from .helpers.clipped import Clipped
+from .helpers.greedy import Greedy, best_awake, ties_param
+from .helpers.index_policy import IndexPolicy
+from .helpers.means import Means, per_arm, per_row
+from .helpers.mixed import Mixed
+from .helpers.numeric import bernoulli_kl, dot, largest, least
+from .helpers.player import Player
+from .helpers.ridge import RidgeModels
+from .helpers.team import Team
+from .helpers.trees import SumTree, Tournament
+from .helpers.weights import ExpWeights, GainWeights, Softmax
+from .scenario.files import load_scenario
+from .testing.conformance import assert_conforms, conformance
+
+__all__ = [
+    "API_VERSION",
+    "Algorithm",
+    "Averages",
+    "BarrierWeights",
+    "Choice",
+    "Chooser",
+    "Claim",
+    "Clipped",
+    "Component",
+    "DataEnvironment",
+    "Environment",
+    "ExpWeights",
+    "Feedback",
+    "Flags",
+    "Floats",
+    "GainWeights",
+    "Greedy",
+    "IndexPolicy",
+    "InputError",
+    "Ints",
+    "Luck",
+    "Means",
+    "Metric",
+    "Mixed",
+    "NotShown",
+    "Now",
+    "Oracle",
+    "Player",
+    "Proof",
+    "Random",
+    "Record",
+    "Report",
+    "Result",
+    "Results",
+    "RidgeModels",
+    "Rounds",
+    "Run",
+    "Seen",
+    "Setting",
+    "Shuffle",
+    "Sides",
+    "Softmax",
+    "SumTree",
+    "Team",
+    "Tournament",
+    "TsallisWeights",
+    "Vector",
+    "assert_conforms",
+    "bernoulli_kl",
+    "best_awake",
+    "categories_param",
+    "check",
+    "conformance",
+    "dot",
+    "exceeds",
+    "features_of",
+    "frozen",
+    "hookimpl",
+    "largest",
+    "least",
+    "listing",
+    "load_results",
+    "load_scenario",
+    "located",
+    "near",
+    "open_recording",
+    "outcomes_of",
+    "param",
+    "per_arm",
+    "per_row",
+    "rarely",
+    "record",
+    "replay",
+    "rescale_param",
+    "run",
+    "shared",
+    "show",
+    "shows",
+    "ties_param",
+]
