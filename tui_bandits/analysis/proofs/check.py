@@ -1,5 +1,6 @@
 """Judging every claim and every expectation of a scenario."""
 
+import dataclasses
 import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -87,6 +88,7 @@ class _Entry:
             alike=len(scenario.points),
             python_per_round=seconds if self.plan.every_round else 0.0,
         )
+        self.plan = dataclasses.replace(self.plan, compiled=self.task.compiled_seconds > 0)
         why = self.task.why_interpreted
         self.notes = match.stage.environment.note, why and f"{match.name} runs interpreted: {why}"
         self.tallies: Tallies = {}

@@ -32,6 +32,7 @@ class Plan:
     every_round: bool = False
     hindsight: bool = False
     averaged: bool = False
+    compiled: bool = False  # whether the whole job repays compiling, which a worker cannot tell from its share
 
     @classmethod
     def of(cls, match: Match) -> "Plan":
@@ -71,6 +72,8 @@ def try_runs(
 ) -> tuple[Tallies, Scores | None]:
     """What these runs say of the claims, and their scores if anything is expected of them."""
     plan = plans[key_of(match.name, match.point)]
+    if plan.compiled:
+        Run(match).compile()
     tallies = (_follow if plan.every_round else _glance)(plan, match, numbers, pulse)
     if not plan.expectations:
         return tallies, None
