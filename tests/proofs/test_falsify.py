@@ -45,6 +45,7 @@ def test_it_varies_only_the_parameters_that_the_scenario_leaves_out(cli, scenari
     assert cli("falsify", scenario('kind = "exp3"\neta = 1'), "--claim", "eta < 5", "--tries", 10).status == 0
 
 
+@pytest.mark.slow
 def test_it_finds_a_students_bug(cli, scenario, student):
     plugin = student(bug=(">= self.gamma", ">= 0"))
     path = scenario('kind = "mine"\neta = 2\ngamma = 0.15')
