@@ -226,3 +226,19 @@ def test_a_whole_recording_rounded_by_a_spreadsheet_passes(tmp_path):
     path = record(scenario("ucb"), tmp_path / "log.csv")
     pl.read_csv(path).write_csv(path, float_precision=4)
     assert replay(path, scenario("ucb"))
+
+
+def test_rounded_features_may_change_a_near_tie(tmp_path):
+    """In round 3 the arms tie if the features are equal, and equal features could round to these."""
+    (path := tmp_path / "log.csv").write_text(
+        "t,arm,outcome,p_1,p_2,features_1,features_2\n"
+        "1,1,1,0.5,0.5,0.7123,0.2877\n"
+        "2,2,1,0.95,0.05,0.2877,0.7123\n"
+        "3,1,1,0.95,0.05,0.4999,0.5000\n"
+    )
+    data = scenario(
+        {"kind": "epsilon-greedy", "oracle": "ridge", "epsilon": 0.1}, {"kind": "linear", "arms": 2, "features": 2}, 3
+    )
+    assert replay(path, data)
+    path.write_text(path.read_text().replace("0.4999,0.5000", "0.4900,0.5100"))
+    assert replay(path, data).difference.round == 3

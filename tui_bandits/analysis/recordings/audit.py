@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_bandits.analysis.recordings.bounds import Bounds, laws_of
-from tui_bandits.analysis.recordings.close_calls import NEAR, other_decisions
+from tui_bandits.analysis.recordings.close_calls import NEAR, SCORES, other_decisions
 from tui_bandits.analysis.recordings.log import FROM_ONE, Columns, Log
 from tui_bandits.analysis.recordings.rerun import Reference, Rerun
 from tui_bandits.analysis.recordings.rounding import Rounding
@@ -118,6 +118,9 @@ class Audit:
                 inward = np.where(block[name] < 0.5, share, -share)
                 moved = block[name] + (lean + inward) * self.doubts.error("outcome", block[name])
                 nudged[name] = moved.clip(0.0, 1.0) if self.setting.bounded else moved
+        if twin and "features" in block:
+            signs = np.random.default_rng(block["t"][0]).choice((-1.0, 1.0), block["features"].shape)
+            nudged["features"] = block["features"] + signs * self.doubts.error("features", block["features"])
         return block | nudged
 
     def _differences(self, own: Record, twin: Record, logged: Columns) -> Iterator[Difference]:
@@ -129,14 +132,16 @@ class Audit:
         if bounds := self._bounds_for(own):
             if found := bounds.audit(own, twin, logged["p"], p_error, outcome_error):
                 index, likely = found
-                arm = int(np.argmax(np.abs(logged["p"][:, index] - likely)))
+                apart = np.nan_to_num(np.abs(logged["p"][:, index] - likely), nan=1.0)
+                arm = int(np.argmax(apart >= 0.9 * apart.max()))  # the first of those that are about the furthest
                 yield Difference(int(own.t[index]), "p", arm + 1, logged["p"][arm, index], float(f"{likely[arm]:.6g}"))
         else:
-            error = p_error + self._drift_allowance(own, twin, outcome_error.max())
+            score_error = max(outcome_error.max(), self._score_drift(own, twin))
+            error = p_error + self._drift_allowance(own, twin, score_error)
             wrong = _differ(logged["p"], own.p, error)
             if len(suspects := np.flatnonzero(wrong.any(0))):
                 at = np.s_[:, suspects]
-                excused[suspects] = other_decisions(own.at(suspects), logged["p"][at], p_error[at], outcome_error.max())
+                excused[suspects] = other_decisions(own.at(suspects), logged["p"][at], p_error[at], score_error)
             yield from _first("p", own, logged["p"], own.p, wrong & ~excused)
             own_p, logged_p = own.p[logged["arm"], np.arange(len(own))], logged["p"][logged["arm"], np.arange(len(own))]
             impossible = (logged_p <= 0.0) & ((own_p == 0.0) | excused | (p_error[0] == 0.0)) & (self._drift == 0.0)
@@ -174,12 +179,17 @@ class Audit:
             self._bounds = None
         return self._bounds
 
-    def _drift_allowance(self, own: Record, twin: Record, outcome_error: float) -> Any:
+    def _score_drift(self, own: Record, twin: Record) -> float:
+        """How far rounded features may move a score. Twice the worst in a whole block leaves a margin."""
+        names = [name for name in SCORES if name in own.columns and self.doubts.roundings.get("features")]
+        return 2 * max((float(np.nan_to_num(np.abs(twin[n] - own[n]), posinf=0.0).max()) for n in names), default=0.0)
+
+    def _drift_allowance(self, own: Record, twin: Record, score_error: float) -> Any:
         """For a learner of no known form: a wide margin times the most that the twin has strayed so far."""
         if not self.twin and not self._drift:
             return 0.0
         strayed = np.nan_to_num(np.abs(twin.p - own.p)).max(0)
-        strayed[other_decisions(own, twin.p, 0.0, outcome_error)] = 0.0
+        strayed[other_decisions(own, twin.p, 0.0, score_error)] = 0.0
         if self.doubts.luck and strayed.max() > _VAGUE:  # p itself rests on luck, and any agreement is chance
             strayed[:] = 1.0
         drift = np.maximum.accumulate(np.maximum(strayed, self._drift))

@@ -7,14 +7,14 @@ import numpy as np
 from tui_bandits.api.record import Record
 
 NEAR = 1e-9
-_SCORES = ("index", "prediction")
+SCORES = ("index", "prediction")
 
 
 def other_decisions(own: Record, logged: Any, error: Any, score_error: float) -> Any:
     """The rounds whose logged p is, to within `error`, what the learner would play on another close call."""
     allowed = np.zeros(len(own), dtype=bool)
     with np.errstate(all="ignore"):
-        for name in _SCORES:
+        for name in SCORES:
             if np.shape(own.columns.get(name, 0)) == logged.shape:
                 other = _other_tie(own.p, own[name], line(own, "floor"), logged, NEAR + 2 * score_error)
                 allowed |= _agree(other, logged, error)
