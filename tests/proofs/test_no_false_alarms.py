@@ -38,6 +38,10 @@ LEARNERS = {
     ),
     "ucb": some(delta=shares, sigma=rates, ties=ties),
     "lcb": some(ties=ties),
+    "exp3-ix": some(eta=rates, gamma=rates),
+    "exp3-graph": some(eta=rates),
+    "adahedge": some(),
+    "squarecb": some(gamma=rates),
 }
 
 

@@ -16,8 +16,10 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import cgutils, errors, types
+from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.extending import intrinsic
+from numba.core.runtime import rtsys
 
 from tui_bandits.api.component import Ints
 from tui_bandits.engine.compiler import source
@@ -56,6 +58,14 @@ def _play(address: int, first: int, runs: int, until: int, copies: Ints) -> None
             _copy(copies[row, 0] + run * copies[row, 3], copies[row, 1], copies[row, 2])
 
 
+class _BundledCache(FunctionCache):  # type: ignore[misc]
+    """Loads without first importing all of Numba's library, and SciPy's BLAS. Bundled code calls none of it."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("TUI_BANDITS_CACHE") or platformdirs.user_cache_path("tui-bandits"))
 
@@ -87,7 +97,8 @@ def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) ->
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         with _numba_cache_in(folder):
-            dispatcher.enable_caching()
+            bundled = all(source.is_bundled(part.cls) for part in layouts_in(layout))
+            dispatcher._cache = (_BundledCache if bundled else FunctionCache)(play)
     if not (folder and any(folder.rglob("*.nbc"))):
         _prepare(layout)
     try:
