@@ -92,7 +92,7 @@ async def test_a_recording_opens_without_its_plugin_and_when_cut_off(files, cli,
         await user.press("end", "e", "n")
         assert user.frame.t == 60
         await user.answer("a", "arm <= 2")
-        assert "broke first, in round 2" in user.text()
+        assert "first broken in round 2" in user.text()
 
 
 @drives

@@ -80,11 +80,17 @@ async def test_the_theme_changes_the_panels_too():
         assert user.stepper.arms.render_line(0)._segments[0].style.bgcolor.triplet.hex == "#fcfbf8"
 
 
-@pytest.mark.parametrize("step_open", [False, True])
-def test_panels_tile_the_screen_at_every_size(step_open):
+@pytest.mark.parametrize(("has_proof", "step_open"), [(False, False), (True, False), (True, True)])
+def test_panels_tile_the_screen_at_every_size(has_proof, step_open):
     for width in (1, 20, 59, 80, 120, 200):
         for height in range(1, 60):
             for arms_rows in (7, 12, 1005):
-                placed = arrange(Region(0, 3, width, height), Wants(arms_rows, 330, step_open, 0)).values()
+                placed = arrange(Region(0, 3, width, height), Wants(arms_rows, 330, has_proof, step_open, 0)).values()
                 assert sum(region.area for region in placed) == width * height
                 assert all(region.width >= 0 and region.height >= 0 for region in placed)
+
+
+def test_a_round_is_not_told_with_an_estimate_that_came_late():
+    live = Live.open(Origin("first-steps", settings=('environment.feedback={ kind = "delayed", delay = 5 }',)))
+    narration = View(live).frame(20, 20).narration
+    assert "once the delay is over" in narration and "stimate" not in narration

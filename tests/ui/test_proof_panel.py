@@ -54,7 +54,7 @@ async def test_a_typed_conjecture_joins_the_panel_and_breaks_where_it_should():
         assert "✓ pseudo_regret <= 5" in user.text()
         await user.press("b")
         await user.click_on("a claim breaks")
-        assert user.frame.t == first_break and f"broke first, in round {first_break}" in user.text()
+        assert user.frame.t == first_break and f"first broken in round {first_break}" in user.text()
         await user.press("left")
         assert "✓ pseudo_regret <= 5" in user.text()
 

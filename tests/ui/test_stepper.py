@@ -134,7 +134,7 @@ async def test_the_editor_gives_back_what_is_written(pencil):
 
 
 @drives
-async def test_an_arm_is_picked_by_key_or_click_unless_its_p_is_0():
+async def test_an_arm_is_picked_by_key_or_click_unless_its_p_is_0(tmp_path):
     async with opened("hw3-4-clipping", round=412) as user:
         clipped = int(np.flatnonzero(user.frame.now.weight < 0.03)[0]) + 1
         await user.answer("p", str(clipped))
@@ -143,7 +143,8 @@ async def test_an_arm_is_picked_by_key_or_click_unless_its_p_is_0():
         await user.answer("p", "4")
         assert (user.frame.t, user.frame.now.arm, user.frame.now.forced) == (2, 3, True)
         await user.click_on("(0.5)")
-        assert user.frame.subject.match.learner.play == {2: 4, 3: 3}
+        await user.answer("s", str(tmp_path / "picked.toml"))
+        assert load_scenario(tmp_path / "picked.toml").learner().play == {2: 4, 3: 3}
 
 
 @drives
@@ -165,7 +166,7 @@ async def test_the_chart_names_its_regret(pencil):
     async with opened(pencil, round=200) as user:
         assert f"─ regret {record.total[-1] - 100:g} ─" in user.text()
         await user.press("m")
-        assert "─ regret " not in user.text() and user.frame.metric != "regret"
+        assert f"─ regret averaged over p {record.expected_total[-1] - 100:.3g} ─" in user.text()
 
 
 @drives

@@ -61,6 +61,7 @@ def show(origin: "Origin | None", theme: str, ascii_only: bool) -> None:
             open_subject(origin)
         raise InputError("the screen needs a terminal; without one, use `tui-bandits run`, `check` or `record`")
 
+    sys.breakpointhook = _refuse_debugger
     sys.setswitchinterval(0.001)  # the session's thread must not keep the screen's waiting
     app = BanditsApp(origin, theme=theme, ascii_only=ascii_only or "utf" not in sys.stdout.encoding.lower())
     if refusal := app.run():
@@ -69,3 +70,7 @@ def show(origin: "Origin | None", theme: str, ascii_only: bool) -> None:
         sys.stdout.flush()
         os._exit(app.return_code or 0)
     raise typer.Exit(app.return_code or 0)
+
+
+def _refuse_debugger(*_: object, **__: object) -> None:
+    raise InputError("breakpoint() needs the terminal, which the screen has; use `tui-bandits run --jobs 1` to debug")

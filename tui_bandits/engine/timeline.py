@@ -53,7 +53,7 @@ class Timeline(Generic[Block]):
         self._cursor: Source[Block] | None = source
         self._on_reach = on_reach
         self._recent: deque[tuple[range, Block]] = deque(maxlen=RECENT_BLOCKS)
-        self._pace = 16
+        self._pace = 2
         self._fails_by = math.inf
 
     def has(self, t: int) -> bool:

@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.content import Content
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -74,11 +73,10 @@ class BanditsApp(App[str]):
 
     async def action_help(self) -> None:
         pen = Pen.of(self)
-        rows = [
-            pen.content(f"{keys:>8}  ", "bold $accent") + pen.content(help) for keys, help, _ in self._keys(self.screen)
-        ]
-        more = pen.content(getattr(self.screen, "HELP", None) or "", "dim")
-        await self.push_screen(Notice("Keys", Content("\n").join([*rows, *([Content(), more] if more else [])])))
+        text = pen.key_list([(keys, help) for keys, help, _ in self._keys(self.screen)])
+        if self.screen.HELP:
+            text += pen.content(f"\n\n{self.screen.HELP}", "dim")
+        await self.push_screen(Notice("Keys", text))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
         for keys, help, run in self._keys(screen):

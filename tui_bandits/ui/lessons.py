@@ -13,8 +13,7 @@ from textual.widgets import Footer, OptionList, Static
 
 from tui_bandits.scenario.files import bundled, read_data
 from tui_bandits.scenario.schema import learner_names
-from tui_bandits.ui.drawing.pen import Pen
-
+from tui_bandits.ui.drawing.pen import Pen, one_paragraph
 
 _PRIMER = (
     ("enter", "start this lesson"),
@@ -40,7 +39,7 @@ def lessons() -> list[Lesson]:
         if "lesson" in (data := read_data(path)):
             facts = f"{', '.join(learner_names(data['learner']))} on {data['environment']['kind']}"
             found.append(
-                Lesson(data["lesson"], data.get("title", path.stem), data.get("about", "").strip(), facts, path)
+                Lesson(data["lesson"], data.get("title", path.stem), one_paragraph(data.get("about", "")), facts, path)
             )
     return sorted(found, key=_place)
 
@@ -71,7 +70,9 @@ class LessonList(Screen[Lesson | None]):
         )
         with Container():
             yield OptionList(*rows, classes="panel")
-            yield VerticalScroll(Static(id="about"), classes="panel", can_focus=False)
+            with VerticalScroll(classes="panel", can_focus=False):
+                yield Static(id="about")
+                yield Static(pen.key_list(_PRIMER), id="primer")
         yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
@@ -87,7 +88,6 @@ class LessonList(Screen[Lesson | None]):
             pen.content(lesson.title, "bold"),
             pen.content(lesson.about),
             pen.content(f"{lesson.facts}\ntui-bandits open {lesson.path.stem}", "dim"),
-            Content("\n").join(pen.content(f"{key:>5}  ", "bold $accent") + pen.content(does) for key, does in _PRIMER),
         ]
         self.query_one("#about", Static).update(Content("\n\n").join(parts))
 

@@ -2,7 +2,7 @@
 
 import functools
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.cells import cell_len
@@ -51,6 +51,14 @@ class Pen:
         """For Textual's own widgets. Line breaks are kept."""
         return Content.styled("\n".join(map(self.text, text.splitlines())), style)
 
+    def key_list(self, keys: Sequence[tuple[str, str]]) -> Content:
+        """Keys beside what they do."""
+        width = max(len(self.text(key)) for key, _ in keys)
+        rows = (
+            self.content(self.text(key).rjust(width), "bold $accent") + self.content(f"  {does}") for key, does in keys
+        )
+        return Content("\n").join(rows)
+
     def paragraph(self, text: str, width: int, colour: Colour = "text") -> list[Line]:
         parts = (textwrap.wrap(self.text(part), max(1, width)) or [""] for part in text.splitlines())
         return [[self(line, colour)] for part in parts for line in part]
@@ -82,3 +90,8 @@ _pen = functools.cache(Pen)
 
 def width_of(line: Iterable[Segment]) -> int:
     return sum(cell_len(segment.text) for segment in line)
+
+
+def one_paragraph(text: str) -> str:
+    """Without the line breaks of the file that it came from, so that it can be wrapped afresh."""
+    return " ".join(text.split())

@@ -42,4 +42,4 @@ class Frame:
     @property
     def span(self) -> int:
         """The rounds that the charts make room for. It grows in leaps, so that they stand still."""
-        return int(min(self.subject.setting.horizon, max(20, roomy(self.t))))
+        return int(min(self.subject.setting.horizon, max(20, roomy(self.t, 8))))

@@ -12,6 +12,7 @@ _ABOUT_WIDTH = 60
 class Wants:
     arms_rows: int
     about_length: int
+    has_proof: bool
     step_open: bool
     page: int  # which of the panels that must take turns are shown
 
@@ -23,7 +24,7 @@ def arms_width(width: int, has_about: bool) -> int:
 def arrange(area: Region, wants: Wants) -> dict[str, Region]:
     """The panels that are shown, by name."""
     if area.height < 14 or area.width < 60:
-        turns = ["arms", "regret", "proof", "heat", "log"]
+        turns = ["arms", "regret", *["proof"] * wants.has_proof, "heat", "log"]
         if wants.step_open:
             return dict(zip(("step", "proof"), area.split_horizontal(area.height * 2 // 3), strict=True))
         return {turns[wants.page % len(turns)]: area}
@@ -46,14 +47,16 @@ def arrange(area: Region, wants: Wants) -> dict[str, Region]:
         if wants.about_length and not wants.step_open and rest.height - about >= (2 * _ROW if two_rows else _ROW):
             placed["about"], rest = rest.split_horizontal(-about)[::-1]
     if not two_rows:
-        return placed | (_pair(rest, "heat", "log") if wants.page % 2 else _pair(rest, "regret", "proof"))
+        pages = [("regret", "proof" if wants.has_proof else "heat"), ("heat", "log")]
+        return placed | _pair(rest, *pages[wants.page % 2])
     if wants.step_open and rest.height < 3 * _ROW + 4:
         upper, step = rest.split_horizontal(rest.height // 2)
         return placed | _pair(upper, "regret", "proof") | {"step": step}
     upper, lower = rest.split_horizontal(rest.height * 3 // 5 if not wants.step_open else rest.height - 2 * _ROW - 2)
     if wants.step_open:
         placed["step"], lower = lower.split_horizontal(_ROW + 2)
-    return placed | _pair(upper, "regret", "proof") | _pair(lower, "heat", "log")
+    placed |= _pair(upper, "regret", "proof") if wants.has_proof else {"regret": upper}
+    return placed | _pair(lower, "heat", "log")
 
 
 def _pair(area: Region, left: str, right: str) -> dict[str, Region]:

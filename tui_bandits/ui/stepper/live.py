@@ -1,7 +1,6 @@
 """A run of a scenario, played as it is watched, and the ways to change it."""
 
 import contextlib
-import inspect
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from tui_bandits.registry import Registry
 from tui_bandits.scenario.edits import edited
 from tui_bandits.scenario.files import load_scenario, locate, save_scenario
 from tui_bandits.scenario.scenario import Scenario
+from tui_bandits.ui.drawing.pen import one_paragraph
 from tui_bandits.ui.stepper.sources import Compilation, LiveRun, checkpoint_bytes
 from tui_bandits.ui.stepper.subject import Origin, Stamps, Subject, stamps_of
 
@@ -29,11 +29,11 @@ class Live(Subject):
             name: point[name] if point.get(name) in sweep else sweep[0] for name, sweep in scenario.sweep.items()
         }
         self.match = match = scenario.match(learner, self.point)
-        self.title, self.lesson, self.about = scenario.title, scenario.lesson, scenario.about
+        self.title, self.lesson, self.about = scenario.title, scenario.lesson, one_paragraph(scenario.about)
         self.learner, self.learners = match.name, [each.name for each in scenario.learners]
         self.steps, self.setting = match.algorithm.steps, match.setting
         self.first_round, self.last_round = origin.round or scenario.round, match.setting.horizon
-        self.description = inspect.cleandoc(match.algorithm.__doc__ or "")
+        self.description = one_paragraph(match.algorithm.__doc__ or "")
         self.state = f"seed {scenario.seed}"
         if match.reads_best_loss:
             self.foreknown = tuple(name for name, written in match.learner.table.items() if "Lstar" in str(written))
@@ -68,8 +68,9 @@ class Live(Subject):
 
     def narrate(self, r: Record) -> str:
         told = ""
-        with contextlib.suppress(Exception), np.errstate(all="ignore"):
-            told = str(self.match.prototype.narrate(r) or "")
+        if self.setting.feedback == self.match.algorithm.feedback[0]:  # its telling takes that for granted
+            with contextlib.suppress(Exception), np.errstate(all="ignore"):
+                told = str(self.match.prototype.narrate(r) or "")
         return told or super().narrate(r)
 
     def switched(self, learner: str | None = None, point: Mapping[str, float] | None = None, run: int = 0) -> "Live":

@@ -7,6 +7,7 @@ from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.recordings.recording import Playback, open_recording
 from tui_bandits.errors import InputError
 from tui_bandits.registry import Registry
+from tui_bandits.ui.drawing.pen import one_paragraph
 from tui_bandits.ui.stepper.subject import Origin, Subject, stamps_of
 
 
@@ -27,7 +28,7 @@ class Recorded(Subject):
                 "so leave out --set, --learner and --run"
             )
         self.registry = Registry(origin.plugins)
-        self.title, self.about = recording.title, str(recording.scenario.get("about", "")).strip()
+        self.title, self.about = recording.title, one_paragraph(str(recording.scenario.get("about", "")))
         self.learner, self.learners = recording.name, [recording.name]
         self.point, self.run, self.steps = recording.point, recording.number, recording.steps
         self.setting, self.params = recording.setting, recording.params

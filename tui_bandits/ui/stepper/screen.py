@@ -163,7 +163,9 @@ class Stepper(Screen[None]):
             arms = (
                 2 + frame.subject.setting.arms + ArmsPanel.rows_beside_arms(frame, arms_width(width, bool(about)) - 4)
             )
-            placed |= arrange(area, Wants(arms, about, self.proof.selected is not None, self.page))
+            placed |= arrange(
+                area, Wants(arms, about, bool(frame.readings), self.proof.selected is not None, self.page)
+            )
         if placed != self._placed:
             self._place(placed)
         for name in placed if frame else ():
@@ -172,7 +174,7 @@ class Stepper(Screen[None]):
     def _place(self, placed: dict[str, Region]) -> None:
         self._placed = placed
         first = next((name for name in ("regret", "heat", "log", "proof", "arms") if name in placed), "")
-        taking_turns = "" if placed.keys() >= {"regret", "heat"} or "step" in placed else first
+        taking_turns = "" if placed.keys() >= {"regret", "log"} or "step" in placed else first
         for name, panel in self.panels.items():
             panel.display = name in placed
             panel.hides_others = name == taking_turns

@@ -81,7 +81,7 @@ class Subject:
         offered = [metric for metric in known if metric.is_regret or metric.by_default(self.setting)]
         offered.sort(key=lambda metric: (not metric.by_default(self.setting), metric.rank))
         asked = [metric for name in self._asked_metrics() for metric in known if metric.name == name]
-        return {metric.name: metric for metric in asked + offered}
+        return {metric.name: metric for metric in sorted(asked + offered, key=lambda metric: not metric.is_regret)}
 
     def _asked_metrics(self) -> list[str]:
         return []

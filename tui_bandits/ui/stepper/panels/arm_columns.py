@@ -77,7 +77,10 @@ class ArmColumns:
 
     def _names(self) -> Column:
         pen, r = self.pen, self.r
-        best = r.gaps == 0 if "means" in r and np.any(r.gaps) else np.zeros(r.K, dtype=bool)
+        best = np.zeros(r.K, dtype=bool)
+        if "means" in r and np.any(r.gaps):
+            gaps = np.where(r.awake, r.gaps, np.inf) if "awake" in r else r.gaps
+            best = gaps == gaps.min()
         cells = [
             [
                 pen.marks("▶ " if arm == r.arm else "  ", "primary"),
@@ -97,7 +100,9 @@ class ArmColumns:
             if "outcomes" not in r:
                 return [pen.marks("· ", "faint")]
             text = number(r.outcomes[arm])
-            return [pen(f"({text})", HIDDEN) if r.setting.feedback in _ONLY_OWN_OUTCOME else pen(text + " ")]
+            if r.setting.feedback in _ONLY_OWN_OUTCOME:
+                return [pen(f"({text})", HIDDEN)]
+            return [pen(text + " ", "text" if r.setting.feedback == "full" else "muted")]  # some are seen
 
         least = 4 if r.setting.bounded else 9
         return Column([pen(outcome_word(r.setting) + " ", "muted")], [cell(arm) for arm in self.arms], least=least)

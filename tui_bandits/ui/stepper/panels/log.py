@@ -5,7 +5,7 @@ from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.drawing.table import Column, draw_table, fitting
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Act, ListPanel
-from tui_bandits.ui.stepper.words import arm_label, outcome_word
+from tui_bandits.ui.stepper.words import arm_label, concerns_own_draw, outcome_word
 
 
 class LogPanel(ListPanel):
@@ -29,7 +29,8 @@ class LogPanel(ListPanel):
         if "context" in r:
             columns.insert(1, column("context", [str(context + 1) for context in r.context.tolist()], 2))
         for name, quantity in r.shown.items():
-            if quantity.per_arm and quantity.per_round and quantity.style == "number" and name in r.columns:
+            fresh = quantity.per_arm and quantity.per_round and quantity.style == "number" and name in r.columns
+            if fresh and concerns_own_draw(quantity, r.setting):
                 columns.append(column(quantity.label, [number(value) for value in r.played(r[name]).tolist()], 3, 6))
         scores = frame.history.score(r, frame.metric).tolist()
         columns.append(column(frame.history.metrics[frame.metric].label, [number(value) for value in scores], 2))

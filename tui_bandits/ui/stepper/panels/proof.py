@@ -26,26 +26,31 @@ class ProofPanel(ListPanel):
     _top = 0
     _row_height = 1
 
+    def show(self, frame: Frame) -> None:
+        if self.selected is not None:
+            self._top = min(max(self._top, self.selected - self.size.height + 1), self.selected)
+        self._top = max(0, min(self._top, len(frame.readings) - self.size.height))
+        super().show(frame)
+
     def titles(self, frame: Frame) -> tuple[str, str]:
         statuses = [reading.standing.status for reading in frame.readings]
         counts = [(statuses.count(status), mark, word) for status, (mark, _, word) in MARKS.items()]
         wide = self.size.width >= 54
         tally = "  ".join(f"{mark} {count}" + f" {word}" * wide for count, mark, word in counts if count)
+        if (below := len(statuses) - self._top - self.size.height) > 0:
+            tally = f"{below} below · {tally}"
         broken = [(r.standing.violation.round, r.claim.name) for r in frame.readings if r.standing.violation]
         if broken:
             t, name = min(broken, key=lambda pair: pair[0])
-            return f"proof: {name} broke first, in round {t:,}", tally
+            return f"first broken in round {t:,}: {name}", tally
         return "proof" + " · ↓ explains" * (self.selected is None and bool(statuses)), tally
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
         readings = frame.readings
         if not readings:
-            return pen.paragraph("This learner is held to no proof. Press a to add a conjecture.", width, "muted")
+            return []
         table = _Rows(pen, readings, width)
         self._row_height = 2 if table.cuts_formulas and 2 * len(readings) <= height else 1
-        if self.selected is not None:
-            self._top = min(max(self._top, self.selected - height + 1), self.selected)
-        self._top = max(0, min(self._top, len(readings) - height))
         lines = []
         for index in range(self._top, min(len(readings), self._top + height)):
             row = table.row(readings[index], index == self.selected, self._row_height)
@@ -107,4 +112,5 @@ class _Rows:
 
 def _short_id(claim: Claim) -> str:
     """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii. A conjecture has none."""
-    return "" if claim.name == claim.formula else claim.name.partition(".")[2] or claim.name
+    rest = claim.name.partition(".")[2]
+    return "" if claim.name == claim.formula else claim.name if not rest or rest.isalpha() else rest

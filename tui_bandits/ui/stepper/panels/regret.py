@@ -31,7 +31,8 @@ class RegretPanel(Panel):
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
         history = frame.history
         x, y = history.curve(history.scores[frame.metric], frame.t)
-        x, y = np.concatenate([[0], x, [frame.t]]), np.concatenate([[0], y, [frame.score]])
+        start = 0.0 if history.metrics[frame.metric].is_regret else np.nan
+        x, y = np.concatenate([[0], x, [frame.t]]), np.concatenate([[start], y, [frame.score]])
         series = [Series(frame.subject.learner, x, y, "primary")]
         if (before := frame.before) and frame.metric in before.history.scores:
             then = before.history.curve(before.history.scores[frame.metric], min(frame.t, before.reached))
@@ -39,13 +40,15 @@ class RegretPanel(Panel):
                 series.insert(0, Series(before.name, *then, "muted"))
         if bound := frame.bound:
             value = float(bound.values[-1])
-            near = value <= _HEADROOM * float(np.nanmax(y))
+            near = value <= _HEADROOM * float(np.fmax.reduce(y, initial=0))
             rounds, values = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, value))
             label = (
-                ("^ " if pen.ascii_only else "↑ ") * (not near) + "bound " * (width >= 42) + tick(float(f"{value:.3g}"))
+                ("^ " if pen.ascii_only else "↑ ") * (not near)
+                + "bound " * (width >= 42)
+                + (number(value) if value < 1e4 else tick(float(f"{value:.3g}")))
             )
             series.insert(0, Series(label, rounds, values, "warning", dashed=True, scales=near))
-        heights = np.concatenate([each.y for each in series if each.scales])
+        heights = np.concatenate([[0], *(each.y for each in series if each.scales)])
         y_range = roomy(np.nanmin(heights)), roomy(np.nanmax(heights))
         return draw_plot(pen, Plot(series, x_range=(0, frame.span), y_range=y_range), width, height)
 
