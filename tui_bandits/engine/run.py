@@ -10,10 +10,10 @@ from tui_bandits.api.component import Floats, Ints, duplicate
 from tui_bandits.api.record import Record
 from tui_bandits.engine import tape
 from tui_bandits.engine.compiler.layout import Image
-from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for
+from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for, outside_classes
 from tui_bandits.engine.ledger import Ledger
 from tui_bandits.engine.match import Playable
-from tui_bandits.engine.rehearsal import settle_types
+from tui_bandits.engine.rehearsal import refuse_global_randomness, settle_types
 from tui_bandits.engine.script import Script
 from tui_bandits.errors import InputError, PluginError, located
 
@@ -47,10 +47,11 @@ class Run:
         self.setting = game.setting
         self.params = game.learner.params_in_force()
         self.why_interpreted = ""
-        self.portable = is_portable(Image(game).layout)
-        if not self.portable:
-            settle_types(game)
+        self.portable = is_portable(layout := Image(game).layout)
         with located(match.name):
+            if not self.portable:
+                refuse_global_randomness(outside_classes(layout))
+                settle_types(game)
             shown = tape.shown_columns(game)
         self.shown = {column.name: column.quantity for column in shown}
         self._columns, self.sum_columns = tape.all_columns(shown), tape.sum_columns(shown)

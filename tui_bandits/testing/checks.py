@@ -1,5 +1,6 @@
 """The conformance checks. Each returns a remark, or raises Fault, Refused or the run's own error."""
 
+import contextlib
 import pickle
 import random
 import time
@@ -44,7 +45,8 @@ def no_global_randomness(bench: Bench) -> str:
         before = states()
         run = bench.run(mode="interpreted")
         own = [name for name, value in _fields(run.game, set()) if isinstance(value, _GENERATORS)]
-        run.record(bench.rounds)
+        with contextlib.suppress(InputError):  # the next check reports it
+            run.record(bench.rounds)
         if states() != before:
             raise Fault(f"it seeds or draws from `np.random` or `random`; draw from {fix}")
     finally:
@@ -179,8 +181,8 @@ def compiles(bench: Bench) -> str:
 
 
 CHECKS: dict[str, Callable[[Bench], str]] = {
-    "valid rounds": valid_rounds,
     "no global randomness": no_global_randomness,
+    "valid rounds": valid_rounds,
     "compiles": compiles,
     "repeatable": repeatable,
     "exact restore": exact_restore,

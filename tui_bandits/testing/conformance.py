@@ -15,6 +15,7 @@ from tui_bandits.testing.bench import Bench, Fault, Refused
 from tui_bandits.testing.checks import CHECKS
 
 TESTED_GROUPS = ("algorithms", "environments", "oracles", "feedback")
+_BASIC = ("no global randomness", "valid rounds")
 Target = str | Path | type[Plugin]
 Status = Literal["pass", "fail", "skip"]
 
@@ -80,9 +81,9 @@ def _findings(bench: Bench) -> Iterator[Finding]:
     for name, check in CHECKS.items():
         yield (finding := attempt(name, check))
         strayed += [name] if finding.status == "fail" and "IndexError" in finding.detail else []
-        if finding.status == "fail" and name == "valid rounds":
+        if finding.status == "fail" and name in _BASIC:
             break  # the rest would repeat it
-    if strayed or finding.check != "valid rounds":
+    if strayed or finding.check not in _BASIC:
         detail = f"an index is out of bounds; see: {', '.join(strayed)}" if strayed else ""
         yield Finding(bench.cls.name, bench.group, "indices in bounds", "fail" if strayed else "pass", detail)
 
