@@ -12,7 +12,7 @@ import numpy as np
 from tui_bandits.api.algorithm import Algorithm
 from tui_bandits.api.component import Component
 from tui_bandits.engine.run import Run
-from tui_bandits.errors import PluginError, located
+from tui_bandits.errors import InputError, PluginError, located
 from tui_bandits.testing import rig
 from tui_bandits.testing.bench import Bench, Fault, Refused, require_same, require_valid
 
