@@ -62,6 +62,10 @@ class Terminal:
             self.read(0.02)
         return sorted(set(self.rounds))
 
+    def processor_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) / 1024
@@ -116,7 +120,9 @@ def _first_frames(folder: Path, scenario: Path) -> Iterator[tuple[str, str, str]
 def _long_run(folder: Path, scenario: Path) -> Iterator[tuple[str, str, str]]:
     with terminal(folder, "open", str(scenario)) as screen:
         screen.time("", 1)
-        steps = [screen.time(RIGHT, t) for t in range(2, 32)]
+        before = screen.processor_seconds()
+        steps = [screen.time(RIGHT, t) for t in range(2, 102)]
+        yield "processor time for a whole frame", f"{(screen.processor_seconds() - before) * 10:.0f} ms", "< 33 ms"
         yield "key to frame, stepping, median", f"{statistics.median(steps) * 1000:.0f} ms", "instant"
 
         screen.time(DOWN, "slack")

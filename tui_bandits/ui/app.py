@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import os
 import signal
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
@@ -50,9 +51,11 @@ class BanditsApp(App[str]):
         return [*super().get_line_filters(), *self._ascii_filters]
 
     async def on_mount(self) -> None:
-        for number in () if self.is_headless else (signal.SIGTERM, signal.SIGINT):
-            with contextlib.suppress(NotImplementedError):  # on Windows
-                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        if not self.is_headless:
+            self.set_interval(1, _leave_if_hung_up)
+            for number in (signal.SIGTERM, signal.SIGINT):
+                with contextlib.suppress(NotImplementedError):  # on Windows
+                    asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
         if self.origin:
             await self.push_screen(stepper_for(self.origin))
         else:
@@ -92,3 +95,9 @@ class BanditsApp(App[str]):
                 keys = self.get_key_display(binding).removesuffix("/-")
                 run = functools.partial(self.run_action, binding.action, owner)
                 yield keys, binding.tooltip or binding.description, run
+
+
+def _leave_if_hung_up() -> None:
+    """Under nohup no signal says that the terminal has closed, and Textual would spin on it for ever."""
+    if not os.isatty(0):
+        os._exit(129)
