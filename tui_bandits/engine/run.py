@@ -121,8 +121,8 @@ class Run:
 
     def sample(self, rounds: Ints, pulse: Callable[[int], None] | None = None) -> Record:
         """Play through the last of these increasing rounds, and record only them."""
-        self.game.tape = taped = self._tape_class(rounds, tape.height_of(self._columns, self.setting.arms), True)
-        taped.make_room_for_offers(self.setting)
+        height = tape.height_of(self._columns, self.setting.arms)
+        self.game.tape = taped = self._tape_class(rounds, height, whole_of=self.setting)
         try:
             self.skip(int(rounds[-1]) if len(rounds) else 0, pulse)
         finally:

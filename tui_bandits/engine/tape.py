@@ -28,22 +28,21 @@ class Column(NamedTuple):
 class Tape(Component):
     """Copies the columns into `cells`, one row for each number and one column for each of `rounds`.
 
-    The ledger's sums come first. Unless `whole`, only they are written. `tape_class` fills in the
+    The ledger's sums come first. Only they are written, unless the setting is given as `whole_of`.
+    `tape_class` fills in the
     copying, which is unrolled so that it compiles to plain loads and stores.
     """
 
-    def __init__(self, rounds: Ints | None = None, height: int = 0, whole: bool = False) -> None:
+    def __init__(self, rounds: Ints | None = None, height: int = 0, whole_of: Setting | None = None) -> None:
         self.rounds = frozen(np.append(() if rounds is None else rounds, 0).astype(np.int64))
         # An odd width keeps the rows from landing on the same cache lines.
         self.cells: Floats = np.empty((height, len(self.rounds) | 1))
-        self.features, self.advice = np.empty((0, 0)), np.empty((0, 0, 0))
-        self.whole = whole
+        offers = whole_of or Setting(0, 0)
+        self.features = np.empty((offers.features, len(self.rounds)))
+        self.advice = np.empty((offers.experts, offers.arms, len(self.rounds)))
+        self.whole = whole_of is not None
         self.written = 0
         self.due = int(self.rounds[0])
-
-    def make_room_for_offers(self, setting: Setting) -> None:
-        self.features = np.empty((setting.features, len(self.rounds)))
-        self.advice = np.empty((setting.experts, setting.arms, len(self.rounds)))
 
     @rarely
     def before(self, game: Any) -> None:

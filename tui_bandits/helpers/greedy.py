@@ -10,6 +10,7 @@ from tui_bandits.api.component import Floats
 from tui_bandits.api.params import param
 from tui_bandits.api.round import Now
 from tui_bandits.errors import InputError
+from tui_bandits.helpers.numeric import largest
 
 
 def ties_param() -> Any:
@@ -40,15 +41,16 @@ class Greedy(Choice):
         self.best = -math.inf
 
     def among(self, scores: Floats) -> "Greedy":
-        leader, rivals = int(self.tied[0]), 0
-        line = scores[leader]
-        for arm in range(len(scores)):  # the last leader usually still leads, and counting is quick
-            rivals += int(not scores[arm] < line)
-        if rivals == 1:
-            return self.only(leader)
-        self.clear()
-        for arm in range(len(scores)):
-            self.offer(arm, scores[arm])
+        if self._still_leads(scores, int(self.tied[0])):
+            return self.only(int(self.tied[0]))
+        best, count, undefined = largest(scores), 0, False
+        for arm in range(len(scores)):  # with no branch on the scores, which could not be predicted
+            self.tied[count] = arm
+            count += int(scores[arm] == best)
+            undefined |= scores[arm] != scores[arm]
+        if undefined:
+            raise InputError("an arm's score is NaN")
+        self.count = count if self.splits else 1
         return self
 
     def only(self, arm: int) -> "Greedy":
@@ -86,3 +88,15 @@ class Greedy(Choice):
             else:
                 high = middle
         return 1.0 / self.count if self.tied[low] == arm else 0.0
+
+    def _still_leads(self, scores: Floats, leader: int) -> bool:
+        """The last leader usually does, and checking is quicker than searching."""
+        line, rivals = scores[leader], 0
+        if len(scores) <= 16:  # too few to repay starting the vector units
+            for arm in range(len(scores)):
+                if not scores[arm] < line and arm != leader:
+                    return False
+            return bool(line == line)
+        for arm in range(len(scores)):
+            rivals += int(not scores[arm] < line)
+        return rivals == 1

@@ -10,11 +10,12 @@ class Mixed(Choice):
     def __init__(self, inner: Choice, arms: int, alpha: float) -> None:
         self.inner = inner
         self.arms = arms
+        self.share = 1.0 / arms
         self.alpha = float(alpha)
 
     @shows("floor", style="line", help="the least probability that mixing leaves any arm")
     def floor(self) -> float:
-        return self.alpha / self.arms
+        return self.alpha * self.share
 
     def draw(self, u: float) -> int:
         if u < self.alpha:

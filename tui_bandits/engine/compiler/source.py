@@ -5,6 +5,7 @@ import dis
 import functools
 import hashlib
 import inspect
+import itertools
 import sys
 import textwrap
 from collections.abc import Iterator
@@ -31,12 +32,21 @@ def methods_of(cls: type) -> tuple[FunctionType, ...]:
 
 @functools.cache
 def _assigned_by(cls: type) -> frozenset[str]:
-    steps = (step for method in methods_of(cls) for step in dis.get_instructions(method))
-    return frozenset(step.argval for step in steps if step.opname == "STORE_ATTR")
+    return frozenset(
+        step.argval
+        for method in methods_of(cls)
+        for owner, step in itertools.pairwise(dis.get_instructions(method))
+        if step.opname == "STORE_ATTR" and not _loads_another_object(owner, method)
+    )
+
+
+def _loads_another_object(step: dis.Instruction, method: FunctionType) -> bool:
+    local = step.argval[-1] if isinstance(step.argval, tuple) and step.argval else step.argval
+    return step.opname == "LOAD_ATTR" or ("LOAD_FAST" in step.opname and local != method.__code__.co_varnames[0])
 
 
 def rebinds(cls: type, name: str) -> bool:
-    """Whether a method that may be compiled assigns this attribute."""
+    """Whether a method that may be compiled assigns this attribute of `self`."""
     return name in _assigned_by(cls)
 
 
