@@ -108,7 +108,8 @@ class Run:
 
     @property
     def call_size(self) -> int:
-        return _CALL_SIZE // self.setting.arms
+        setting = self.setting
+        return max(1, _CALL_SIZE // (setting.arms * max(1, setting.experts, setting.features**2 // 16)))
 
     def record(self, rounds: int) -> Record:
         """Play and record up to this many more rounds."""

@@ -32,6 +32,9 @@ def per_row(scope: Scope, written: Any, key: str, row_word: str, *, bounded: boo
     """Read a list of what `per_arm` reads. Messages call the list `key` and each item a `row_word`."""
     if not isinstance(written, list) or not written:
         raise InputError(f"{key}: give a list with a list of numbers for each {row_word}")
+    width = scope.number(written[0].get("arms", 0)) if isinstance(written[0], dict) else 0
+    if len(written) * width > limits.TABLE_CELLS:
+        raise InputError(f"{key}: {len(written):,} × {width:,.0f} is more than {limits.TABLE_CELLS:,} numbers")
     rows: list[Floats] = []
     for number, row in enumerate(written, 1):
         with located(f"{key}, {row_word} {number}"):

@@ -1,6 +1,6 @@
 import math
 
-from tui_bandits import Algorithm, hookimpl, param, show
+from tui_bandits import Algorithm, Record, hookimpl, param, show
 
 from ..homework.exp3 import Exp3
 
@@ -24,6 +24,13 @@ class Exp3Graph(Exp3):
         self.cliques = setting.cliques or (1 if setting.feedback == "full" else arms)
         self.eta = self.eta or math.sqrt(2 * math.log(arms) / (self.cliques * self.horizon))
         super().start(arms)
+
+    def narrate(self, r: Record) -> str:
+        told = f"Drew arm {r.arm + 1} with p = {r.p[r.arm]:.3f} and lost {r.loss:.3g}."
+        if r.loss == 0:
+            return told
+        chance = r.loss / r.estimate[r.arm]
+        return f"{told} It is seen with chance q = {chance:.3f}. Estimate: {r.loss:.3g} / q = {r.estimate[r.arm]:.3g}."
 
 
 @hookimpl

@@ -41,11 +41,13 @@ class EpsilonGreedy(OracleLearner):
         return self.mixed
 
     def narrate(self, r: Record) -> str:
-        greedy = int(np.argmax(r.prediction))
+        best = r.prediction.max()
+        greedy = np.flatnonzero(r.prediction == best)
         context = f"Context {r.context + 1}. " if "context" in r else ""
-        deed = "Exploited" if r.prediction[r.arm] == r.prediction[greedy] else "Explored"
+        verdict = f"favours arm {greedy[0] + 1}" if len(greedy) == 1 else f"ties {len(greedy)} arms"
+        deed = "Exploited" if r.arm in greedy else "Explored"
         return (
-            f"{context}The oracle favours arm {greedy + 1}, predicting {r.prediction[greedy]:.3f}. "
+            f"{context}The oracle {verdict}, predicting {best:.3f}. "
             f"{deed}: drew arm {r.arm + 1} with p = {r.p[r.arm]:.3f} and gained {r.gain:.3g}."
         )
 
