@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import re
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -47,6 +48,11 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     else:
         fix = "choose from " + ", ".join(sorted(by_lower.values())) if by_lower else "there are none"
     return InputError(f"unknown {what} {brief(name)}; {fix}")
+
+
+def one_line(text: str) -> str:
+    """A user's text, without the control characters that would break a row or steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
 
 
 def brief(value: object) -> str:

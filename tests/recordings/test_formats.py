@@ -93,7 +93,7 @@ def test_version_1_still_opens_and_replays():
 def test_it_opens_and_replays_without_its_data_file(tmp_path):
     (table := tmp_path / "losses.csv").write_text("a,b\n" + "0.25,1\n0.5,0\n" * 10)
     data = scenario({"kind": "log-barrier", "hint": "Lstar"}, {"kind": "table", "losses": str(table)}, 20)
-    with pytest.raises(InputError, match="reads its data from that file"):
+    with pytest.raises(InputError, match="the scenario reads that file"):
         record(data, table)
     path = record(data, tmp_path / "r.jsonl")
     table.unlink()

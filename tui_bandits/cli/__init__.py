@@ -1,19 +1,23 @@
 """The command line. Each module here holds one `command`, and imports what it needs only when run."""
 
+import contextlib
 import importlib
-import importlib.util
 import io
 import os
 import sys
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
-import typer
+from tui_bandits.errors import InputError, one_line
 
-from tui_bandits.errors import InputError
+if TYPE_CHECKING:
+    import typer
 
 _COMMANDS = ("open", "run", "check", "falsify", "record", "replay", "list", "describe", "new", "test-plugin")
 
 
-def build_app() -> typer.Typer:
+def build_app() -> "typer.Typer":
+    import typer  # here, so that Ctrl-C is already caught
+
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -21,8 +25,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in _COMMANDS:
-        if importlib.util.find_spec(f"{__name__}.{name.replace('-', '_')}_command"):
-            app.command(name)(importlib.import_module(f"{__name__}.{name.replace('-', '_')}_command").command)
+        app.command(name)(importlib.import_module(f"{__name__}.{name.replace('-', '_')}_command").command)
 
     @app.callback(invoke_without_command=True)
     def lessons(context: typer.Context) -> None:
@@ -34,20 +37,53 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 if all is well, 1 if something checked has failed, and 2 for bad input."""
+    """Exit with 0 if all is well, 1 if something checked has failed, 2 for bad input and 130 on Ctrl-C."""
+    try:
+        from tui_bandits.cli import interrupt
+
+        if arguments is None:  # the process is ours
+            interrupt.watch()
+        try:
+            _dispatch(arguments)
+        finally:
+            if interrupt.pressed.is_set():  # a library may have turned it into another error
+                raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory; use fewer arms, features, runs or --jobs")
+    except OSError as error:
+        _silence(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            _silence(sys.stderr)
+            sys.exit(141)
+        _fail(f"{error.filename or 'output'}: {error.strerror or error}")
+
+
+def _dispatch(arguments: list[str] | None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has η
     try:
-        try:
-            build_app()(arguments, prog_name="tui-bandits")
-        finally:
-            sys.stdout.flush()
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again at exit
-        if isinstance(error, BrokenPipeError):
-            sys.exit(141)
-        print(f"error: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
-        sys.exit(2)
+        build_app()(arguments, prog_name="tui-bandits")
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer would exit 1, as if a check had failed
+            raise stop.__context__ from None
+        raise
+    finally:
+        print(end="", flush=True)
+
+
+def _fail(message: str) -> NoReturn:
+    try:
+        print(*map(one_line, f"error: {message}".split("\n")), sep="\n", file=sys.stderr)
+    except OSError:
+        _silence(sys.stderr)
+    sys.exit(2)
+
+
+def _silence(stream: TextIO) -> None:
+    """Or Python would try to flush it again at exit."""
+    with contextlib.suppress(OSError, AttributeError):  # it may be closed, or no file at all
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

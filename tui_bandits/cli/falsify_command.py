@@ -6,7 +6,8 @@ import typer
 
 from tui_bandits.cli import options
 from tui_bandits.cli.progress import progress_bar
-from tui_bandits.errors import InputError
+from tui_bandits.errors import one_line
+from tui_bandits.files import refuse_replacing
 
 if TYPE_CHECKING:
     from tui_bandits.analysis.falsify.search import Finding
@@ -22,6 +23,7 @@ def command(
     scenario: options.ScenarioArgument,
     claim: Claim,
     out: Out = None,
+    overwrite: options.Overwrite = False,
     tries: Tries = 1000,
     plugins: options.Plugins = None,
     learner: options.Learner = None,
@@ -30,12 +32,13 @@ def command(
     """Search for a small counterexample, and write it as a scenario. Exits 1 if it finds one."""
     from tui_bandits.analysis.falsify.search import falsify
     from tui_bandits.analysis.proofs.opening import open_command
-    from tui_bandits.analysis.runs.report import one_line
-    from tui_bandits.scenario.files import locate, save_scenario
+    from tui_bandits.scenario.files import save_scenario
 
     loaded = options.load(scenario, plugins, settings, learner)
-    if out and out.exists() and out.samefile(locate(scenario)):
-        raise InputError(f"--out {out} is the scenario itself; name another file")
+    if out:
+        refuse_replacing(
+            out, inputs=options.inputs(loaded), overwrite=overwrite, own_start=b'title = "A counterexample'
+        )
     with progress_bar("searching") as progress:
         finding = falsify(loaded, claim, tries=tries, progress=progress)
     if not (finding.refuted and finding.scenario and finding.moment):

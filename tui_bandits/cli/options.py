@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tui_bandits.errors import one_line
+
 if TYPE_CHECKING:
     from tui_bandits.registry import Registry
     from tui_bandits.scenario.scenario import Scenario
@@ -20,11 +22,12 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Change a key: horizon=500, NAME.eta=0.1, gap=0.1."),
 ]
 RunNumber = Annotated[int, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE, whatever it holds.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(*map(one_line, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def load_registry(plugins: list[Path] | None) -> "Registry":
@@ -41,6 +44,14 @@ def load(source: str, plugins: list[Path] | None, settings: list[str] | None, le
     from tui_bandits.scenario.files import load_scenario
 
     return load_scenario(source, plugins=load_registry(plugins), set=settings or (), learner=learner)
+
+
+def inputs(scenario: "Scenario") -> list[Path]:
+    """The files that a scenario from `load` is made of."""
+    from tui_bandits.scenario.files import locate
+
+    scenario.match()  # finds its data files
+    return [locate(scenario.label), *scenario.files, *scenario.registry.sources]
 
 
 def print_json(value: Any) -> None:

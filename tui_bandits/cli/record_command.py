@@ -7,24 +7,29 @@ import typer
 
 from tui_bandits.cli import options
 from tui_bandits.cli.progress import progress_bar
+from tui_bandits.errors import one_line
+from tui_bandits.files import refuse_replacing
 
 
 def command(
     scenario: options.ScenarioArgument,
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write: a .jsonl or .csv file.")],
+    overwrite: options.Overwrite = False,
     learner: options.Learner = None,
     run: options.RunNumber = 1,
     plugins: options.Plugins = None,
     settings: options.Settings = None,
 ) -> None:
     """Write one run to a file, round by round."""
+    from tui_bandits.analysis.recordings.jsonl import START
     from tui_bandits.analysis.recordings.writer import record
 
     loaded = options.load(scenario, plugins, settings, learner)
+    refuse_replacing(out, inputs=options.inputs(loaded), overwrite=overwrite, own_start=START)
     with progress_bar("recording") as progress:
         played = record(loaded, out, run=run, progress=progress)
     if note := loaded.match().stage.environment.note:
         options.note(note)
     if played.why_interpreted:
         options.note(f"{played.match.name} ran interpreted: {played.why_interpreted}")
-    print(f"{out}: {played.t:,} rounds of {played.match.name}, run {run}")
+    print(one_line(f"{out}: {played.t:,} rounds of {played.match.name}, run {run}"))

@@ -15,9 +15,9 @@ from tui_bandits.data.cells import is_number
 from tui_bandits.data.delimited import SEPARATORS, find_csv_layout, opened_text, rows_of
 from tui_bandits.data.layout import HEAD_ROWS, Header, Layout, find_layout
 from tui_bandits.errors import InputError, brief, unknown
+from tui_bandits.limits import COLUMNS
 
 FILE_BYTES = 2**30
-COLUMNS = 20_000
 CELLS = 100_000_000
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -16,6 +16,9 @@ from tui_bandits.scenario import edits
 from tui_bandits.scenario.scenario import Scenario
 
 Source = str | Path | Mapping[str, Any]
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\."""
+# Looked for first, since the parser's time and memory grow with the square of a dotted key's length.
+_DEEP_KEY = re.compile(rf"(?m)(?:^|[{{,\[])(?:{_KEY_PART}){{{limits.SCENARIO_DEPTH + 1}}}")
 
 
 def bundled() -> dict[str, Path]:
@@ -37,14 +40,19 @@ def locate(source: str | Path) -> Path:
 def read_data(path: Path) -> dict[str, Any]:
     text = read_text(path, limits.SCENARIO_BYTES)
     try:
-        data = tomllib.loads(text)
+        data = None if _DEEP_KEY.search(text) else tomllib.loads(text)
     except ValueError as error:
         lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"\(at line (\d+),", str(error))[-1:]]
         raise InputError(": ".join([f"{path}: this is not valid TOML: {error}", *map(brief, lines)])) from None
     except RecursionError:
         data = None
+    with located(str(path)):
+        return _refuse_deep(data)
+
+
+def _refuse_deep(data: dict[str, Any] | None) -> dict[str, Any]:
     if data is None or _depth(data) > limits.SCENARIO_DEPTH:
-        raise InputError(f"{path}: it nests more than {limits.SCENARIO_DEPTH} deep")
+        raise InputError(f"it nests more than {limits.SCENARIO_DEPTH} deep")
     return data
 
 
@@ -76,6 +84,7 @@ def load_scenario(
     with located(label):
         if changes := set if isinstance(set, Mapping) else edits.parse_settings(set, data):
             data = edits.edited(data, changes)
+            _refuse_deep(data)
         if learner is not None:
             data = edits.only_learner(data, learner)
     return Scenario(data, registry, label, folder.resolve())

@@ -61,6 +61,8 @@ class Stage:
 def _setting_of(environment: Environment) -> Setting:
     if not 2 <= getattr(environment, "arms", 0) <= limits.ARMS:
         raise InputError(f"environment: {environment.name} must have from 2 to {limits.ARMS:,} `arms`")
+    if environment.experts * environment.arms > limits.TABLE_CELLS:
+        raise InputError(f"environment: experts × arms must be at most {limits.TABLE_CELLS:,}")
 
     def defines(method: str) -> bool:
         return getattr(type(environment), method) is not getattr(Environment, method)

@@ -60,8 +60,6 @@ def read_learners(data: Mapping[str, Any]) -> list[Learner]:
     tables = data.get("learner")
     if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
         raise InputError("give at least one [[learner]] table, in double brackets")
-    if len(tables) > limits.LEARNERS:
-        raise InputError(f"there are more than {limits.LEARNERS} learners")
     learners = []
     for number, (table, name) in enumerate(zip(tables, learner_names(tables), strict=True), 1):
         with located(f"learner {number}"):
@@ -88,6 +86,8 @@ def read_learners(data: Mapping[str, Any]) -> list[Learner]:
 
 def learner_names(tables: list[dict[str, Any]]) -> list[str]:
     """Each one's `name`, or its kind with the parameters that tell it from others of that kind."""
+    if len(tables) > limits.LEARNERS:
+        raise InputError(f"there are more than {limits.LEARNERS} learners")
     names = []
     for table in tables:
         peers = [other for other in tables if "name" not in other and other.get("kind") == table.get("kind")]

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 
 from tui_bandits import limits
 from tui_bandits.api.algorithm import Algorithm
+from tui_bandits.api.component import Component
 from tui_bandits.api.environment import Environment
 from tui_bandits.api.params import REQUIRED, Param, require
 from tui_bandits.api.plugin import AnyPlugin, Plugin
@@ -22,6 +24,33 @@ from tui_bandits.formula import Formula
 from tui_bandits.registry import Registry
 
 _parsed = functools.lru_cache(maxsize=1024)(Formula)
+
+
+@dataclass
+class _Held:
+    """Counts what one plugin holds, since plugins that hold several each multiply when nested."""
+
+    plugins: int = 0
+    cells: int = 0
+    started: bool = False  # what a plugin builds later, as it plays, takes the place of something
+
+    def add(self, plugin: Plugin) -> None:
+        self.plugins, self.cells = self.plugins + 1, self.cells + _cells_of(plugin)
+        if self.plugins > limits.HELD_PLUGINS:
+            raise InputError(f"one plugin would hold more than {limits.HELD_PLUGINS:,} others; nest fewer")
+        if self.cells > limits.HELD_CELLS:
+            raise InputError(f"the plugins inside one would hold more than {limits.HELD_CELLS:,} numbers; nest fewer")
+
+
+def _cells_of(plugin: Plugin) -> int:
+    """The numbers in its own arrays and its helpers', without those of the plugins that it holds."""
+    parts: list[Any] = [plugin]
+    found: dict[int, Any] = {}
+    while parts:
+        new = {id(value): value for value in vars(parts.pop()).values() if id(value) not in found}
+        found |= new
+        parts += [part for part in new.values() if isinstance(part, Component) and not isinstance(part, Plugin)]
+    return sum(value.size for value in found.values() if isinstance(value, np.ndarray))
 
 
 @dataclass(frozen=True)
@@ -35,6 +64,7 @@ class Scope:
     depth: int = 0
     used_names: set[str] = field(default_factory=set)
     used_files: set[Path] = field(default_factory=set)
+    held: _Held = field(default_factory=_Held)
 
     @property
     def setting(self) -> Setting:
@@ -76,8 +106,8 @@ class Scope:
     def path(self, written: str) -> Path:
         if not isinstance(written, str) or "\0" in written:
             raise InputError(f"expected a file's path, not {brief(written)}")
-        path = self.folder / Path(written).expanduser()
-        if not path.is_file():
+        path = self.folder / os.path.expanduser(written)
+        if not os.path.isfile(path):
             raise InputError(f"there is no file {path}; paths start at the scenario's folder")
         self.used_files.add(path)
         return path
@@ -94,7 +124,7 @@ class Scope:
             raise InputError(f"plugins nest more than {limits.PLUGIN_NESTING} deep")
         cls = self.find(kind, written)
         table = {"kind": written} if isinstance(written, str) else written
-        scope = dataclasses.replace(self, depth=self.depth + 1)
+        scope = dataclasses.replace(self, depth=self.depth + 1, held=self.held if self.depth else _Held())
         if changes:
             scope = scope.within(dataclasses.replace(self.problem or Setting(0, 0), **changes))
         if issubclass(cls, Algorithm):
@@ -104,10 +134,14 @@ class Scope:
             plugin.scope, plugin.written = scope, table
             _Arguments(plugin, table, scope).assign()
             scope._start(plugin)
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
             raise PluginError.wrapping(error, f"{cls.name} failed to start") from None
+        if not self.depth:
+            scope.held.started = True
+        elif not self.held.started:
+            self.held.add(plugin)
         return plugin
 
     def _start(self, plugin: Any) -> None:

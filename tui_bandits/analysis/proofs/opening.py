@@ -1,10 +1,12 @@
 """Writing the `open` command that lands on a round."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from tui_bandits.errors import one_line
 from tui_bandits.registry import Registry
 
 
@@ -21,7 +23,15 @@ def open_command(
     options = [("--plugin", str(file)) for file in files] + [("--set", setting) for setting in settings]
     place = (("--learner", learner), ("--run", run), ("--round", round))
     words = [str(word) for option in (*options, *place) if option[1] is not None for word in option]
-    return shlex.join(["tui-bandits", "open", source, *words])
+    return " ".join(map(_quoted, ["tui-bandits", "open", source, *words]))
+
+
+def _quoted(word: str) -> str:
+    """Control characters are spelt out, as $'\\x1b', so that the command stays one line of plain text."""
+    if one_line(word) == word:
+        return shlex.quote(word)
+    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"\\'" else f"\\x{byte:02x}" for byte in os.fsencode(word))
+    return f"$'{''.join(spelt)}'"
 
 
 def setting_words(settings: Mapping[str, Any] | Sequence[str]) -> list[str]:

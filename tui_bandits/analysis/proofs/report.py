@@ -6,7 +6,8 @@ from typing import Any
 
 from tui_bandits.analysis.proofs.expectations import Outcome
 from tui_bandits.analysis.proofs.verdicts import Verdict
-from tui_bandits.analysis.runs.report import Table, as_text, exact, number, one_line, with_error
+from tui_bandits.analysis.runs.report import Table, as_text, exact, number, with_error
+from tui_bandits.errors import one_line
 from tui_bandits.scenario.scenario import Point
 
 

@@ -33,6 +33,8 @@ def write_csv(file: BinaryIO, names: Collection[str], blocks: Iterable[Columns])
     import polars as pl
 
     for index, block in enumerate(blocks):
+        if sum(len(np.atleast_2d(block[name])) for name in block if name in names) > limits.COLUMNS:
+            raise InputError(f"as CSV, this run has more than {limits.COLUMNS:,} columns; record it as .jsonl")
         flat: Columns = {}
         for name, column in block.items():
             if name in names:

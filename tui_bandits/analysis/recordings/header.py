@@ -2,12 +2,12 @@
 
 import dataclasses
 import importlib.metadata
-import typing
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from tui_bandits import limits
+from tui_bandits.analysis.shapes import checked
 from tui_bandits.api.environment import Environment
 from tui_bandits.api.quantities import Quantity
 from tui_bandits.api.setting import Setting
@@ -17,7 +17,6 @@ from tui_bandits.scenario.schema import Learner, read_learners
 
 FORMAT = "tui-bandits recording"
 VERSION = 1
-Shape = TypeVar("Shape")
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Header:
                 "upgrade tui-bandits"
             )
         with located("header"):
-            header = _checked(cls, data)
+            header = checked(cls, data)
             header._check_sizes()
         return header
 
@@ -91,36 +90,3 @@ def round_columns(setting: Setting, shown: Mapping[str, Quantity], *, means: boo
         | {name: width for name, width in (offered | hidden).items() if width}
         | {"epoch_start": 0, "recommended": 0, "forced": 0, "stopped": 0}
     )
-
-
-def _checked(kind: type[Shape], value: Any) -> Shape:
-    """JSON as a value of this type. Unknown keys are passed over, so that a release may add some."""
-    origin, parts = typing.get_origin(kind), typing.get_args(kind)
-    result: Any = value
-    if dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        given = {}
-        for name, hint in typing.get_type_hints(kind).items():
-            if name in value:
-                with located(name):
-                    given[name] = _checked(hint, value[name])
-        try:
-            result = kind(**given)
-        except TypeError:
-            raise InputError("a key is missing") from None
-    elif origin is dict and isinstance(value, dict):
-        result = {key: _checked(parts[1], item) for key, item in value.items()}
-    elif origin is tuple and isinstance(value, list):
-        result = tuple(_checked(parts[0], item) for item in value)
-    elif not _fits(kind, value):
-        raise InputError(f"{brief(value)} does not belong here")
-    return result  # type: ignore[no-any-return]
-
-
-def _fits(kind: Any, value: Any) -> bool:
-    if typing.get_origin(kind) is typing.Literal:
-        return value in typing.get_args(kind)
-    if typing.get_origin(kind) in (dict, tuple):
-        return False
-    if options := typing.get_args(kind):
-        return any(_fits(option, value) for option in options)
-    return kind is Any or type(value) is kind or (kind is float and type(value) is int and abs(value) < 1e308)

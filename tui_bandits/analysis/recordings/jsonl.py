@@ -9,10 +9,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from tui_bandits.analysis.recordings.header import Header
+from tui_bandits.analysis.recordings.header import FORMAT, Header
 from tui_bandits.analysis.recordings.log import Columns, Log, read_line
 from tui_bandits.errors import InputError, brief
 
+START = f'{{"format": "{FORMAT}"'.encode()
 # JSON has no infinity, so the largest float stands for it. NaN is null.
 _LARGEST = sys.float_info.max
 

@@ -13,7 +13,7 @@ from tui_bandits.analysis.recordings.log import Log
 from tui_bandits.analysis.recordings.recording import read_log
 from tui_bandits.analysis.recordings.rerun import Reference
 from tui_bandits.analysis.recordings.rounding import FEWEST_DIGITS, Rounding, find_roundings
-from tui_bandits.errors import InputError, located, unknown
+from tui_bandits.errors import InputError, located, one_line, unknown
 from tui_bandits.registry import Registry
 from tui_bandits.scenario.files import Source, load_scenario
 from tui_bandits.scenario.scenario import Scenario
@@ -46,7 +46,7 @@ class Replay:
             verdict = f"{self.cut_off}; those rounds match {self.learner}"
         else:
             verdict = f"all {self.rounds:,} rounds match {self.learner}"
-        return "\n".join([f"{self.path}: {verdict}", *(f"note: {note}" for note in self.notes)])
+        return "\n".join(map(one_line, [*f"{self.path}: {verdict}".split("\n"), *(f"note: {n}" for n in self.notes)]))
 
 
 def replay(

@@ -15,7 +15,7 @@ from tui_bandits.api.record import Record
 from tui_bandits.engine.compiler.machine import Machine
 from tui_bandits.engine.run import Run
 from tui_bandits.errors import InputError
-from tui_bandits.files import replacing
+from tui_bandits.files import refuse_replacing, replacing
 from tui_bandits.registry import Registry
 from tui_bandits.scenario.edits import only_learner
 from tui_bandits.scenario.files import Source, load_scenario, scenario_text
@@ -40,8 +40,7 @@ def record(
         raise InputError(f"cannot record to {path}: its name must end in .jsonl or .csv")
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario, plugins=plugins, set=set)
     match = scenario.match(learner, dict(point or {}))
-    if path.exists() and any(path.samefile(file) for file in scenario.files):
-        raise InputError(f"cannot record to {path}: the scenario reads its data from that file")
+    refuse_replacing(path, inputs=scenario.files, overwrite=True)
     played = Run(match, run)
     played.mode = "compiled" if played.kernel(Machine(played.game), match.setting.horizon) else "interpreted"
     records = played.blocks()

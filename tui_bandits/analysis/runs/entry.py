@@ -54,12 +54,6 @@ class Entry:
         rounds, note = curve_rounds(setting).tolist(), match.stage.environment.note
         return cls(match.name, match.point, setting.horizon, match.params, columns, rounds, _theory(match), note)
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Entry":
-        columns = {name: Column(**column) for name, column in stored["columns"].items()}
-        nested: dict[str, Any] = {"columns": columns, "theory": stored["theory"] and Theory(**stored["theory"])}
-        return cls(**stored | nested)
-
 
 def _theory(match: Match) -> Theory | None:
     stated = match.learner.theory

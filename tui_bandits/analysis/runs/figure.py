@@ -18,12 +18,12 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from tui_bandits.analysis.runs.rates import fit_rate, lines_along, swept_axes
-from tui_bandits.analysis.runs.report import exact, one_line, with_error
+from tui_bandits.analysis.runs.report import exact, with_error
 from tui_bandits.analysis.runs.result import Result
 from tui_bandits.analysis.runs.scoring import CURVE_RUNS
 from tui_bandits.analysis.runs.statistics import reach
-from tui_bandits.errors import InputError
-from tui_bandits.files import replacing
+from tui_bandits.errors import InputError, one_line
+from tui_bandits.files import refuse_unwritable, replacing
 
 SUFFIXES = (".png", ".svg", ".pdf")
 PANELS = 16
@@ -50,6 +50,7 @@ def refuse_undrawable(path: Path, sweep: Mapping[str, Sequence[float]]) -> None:
     """Before any work is done."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"cannot draw {path}: end its name in {', '.join(SUFFIXES)}")
+    refuse_unwritable(path)
     _refuse_crowding({name: len(values) for name, values in sweep.items()})
 
 

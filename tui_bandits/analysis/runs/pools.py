@@ -48,7 +48,7 @@ def on_processes(width: int, recipe: Recipe, work: Work) -> Iterator[Pool]:
     with tempfile.TemporaryDirectory(prefix="tui-bandits-") as scratch:
         executor = loky.ProcessPoolExecutor(width, initializer=_begin_work, initargs=(recipe, scratch, os.getpid()))
         try:
-            yield Pool(lambda: width, lambda task: executor.submit(_perform_received, work, task))
+            yield Pool(lambda: width, lambda task: _submit_shielded(executor, work, task))
         except loky.BrokenProcessPool:
             raise InputError("a worker process died, perhaps for want of memory; try --jobs 1") from None
         except BaseException:
@@ -56,6 +56,20 @@ def on_processes(width: int, recipe: Recipe, work: Work) -> Iterator[Pool]:
             raise
         finally:
             executor.shutdown()
+
+
+def _submit_shielded(executor: Any, work: Work, task: Task) -> Any:
+    """A worker that this starts inherits the block on Ctrl-C, which would otherwise break into its imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        return executor.submit(_perform_received, work, task)
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # first, since starting it lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return executor.submit(_perform_received, work, task)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin_work(recipe: Recipe, scratch: str, parent: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tui_bandits.analysis.runs.rates import Rate, swept_axes
 from tui_bandits.analysis.runs.result import Result
+from tui_bandits.errors import one_line
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,6 @@ def with_error(mean: float, se: float) -> str:
 def exact(value: float) -> str:
     """A value of the sweep."""
     return f"{value:,}" if isinstance(value, int) else f"{value:.6g}"
-
-
-def one_line(text: str) -> str:
-    """A user's text, without the control characters that would break a row or steer a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def tables(title: str, results: Sequence[Result], metric: str, rates: Sequence[Rate]) -> list[Table]:

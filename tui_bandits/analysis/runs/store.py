@@ -8,18 +8,18 @@ import dataclasses
 import json
 import os
 import shutil
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from tui_bandits import limits
 from tui_bandits.analysis.runs import provenance
 from tui_bandits.analysis.runs.entry import Entry
 from tui_bandits.analysis.runs.scoring import Scores
-from tui_bandits.errors import InputError
-from tui_bandits.files import read_text, replacing, write_text
+from tui_bandits.analysis.shapes import checked
+from tui_bandits.errors import InputError, located
+from tui_bandits.files import read_text, refuse_unwritable, replacing, write_text
 from tui_bandits.scenario.files import scenario_text
 from tui_bandits.scenario.scenario import Scenario
 
@@ -34,13 +34,27 @@ _MANIFEST_BYTES = 2**32
 _GROUPS = ("values", "curves", "params")
 
 
+@dataclasses.dataclass(frozen=True)
+class Manifest:
+    format: int
+    title: str
+    runs: int
+    versions: dict[str, str]
+    inputs: provenance.Fingerprint
+    entries: list[Entry]
+
+    def __post_init__(self) -> None:
+        axes = {tuple(entry.point) for entry in self.entries}
+        sound = all(entry.columns and 1 <= entry.horizon <= limits.HORIZON for entry in self.entries)
+        if not (1 <= self.runs <= limits.RUNS and len(axes) == 1 and sound):
+            raise InputError("its sizes do not agree")
+
+
 class Store:
-    def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        self.title: str = manifest["title"]
-        self.runs: int = manifest["runs"]
-        self.entries = [Entry.from_json(entry) for entry in manifest["entries"]]
-        key = provenance.digest(json.dumps(manifest["inputs"], sort_keys=True).encode())[:16]
+        self.title, self.runs, self.entries = manifest.title, manifest.runs, manifest.entries
+        key = provenance.digest(json.dumps(manifest.inputs, sort_keys=True).encode())[:16]
         self._parts = folder / "parts" / key
         self._unwritten: Scenario | None = None
 
@@ -51,7 +65,8 @@ class Store:
             manifest = json.loads(read_text(path, _MANIFEST_BYTES))
             if manifest["format"] > FORMAT:
                 raise InputError(f"{folder} was written by a later version of tui-bandits")
-            return cls(folder, manifest)
+            with located(f"{path} is damaged"):
+                return cls(folder, checked(Manifest, manifest))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise InputError(f"{path} is damaged, or was not written by tui-bandits") from None
 
@@ -62,7 +77,7 @@ class Store:
         """The store to resume, or a new one. Nothing is written or removed before the first part is saved."""
         if scenario.registry.added:
             raise InputError("stored results cannot be tied to a plugin added from Python; put it in a file")
-        _refuse_unwritable(folder)
+        refuse_unwritable(folder, folder=True)
         if taken := [name for name in FILES if os.path.lexists(folder / name)]:
             _refuse_own_input(folder, taken, scenario)
             try:
@@ -70,15 +85,7 @@ class Store:
             except InputError as error:
                 if not overwrite:
                     raise InputError(f"{error}; choose another folder, or replace them with --overwrite") from None
-        manifest = {
-            "format": FORMAT,
-            "title": scenario.title,
-            "runs": scenario.runs,
-            "versions": provenance.versions(),
-            "inputs": inputs,
-            "entries": [dataclasses.asdict(entry) for entry in entries],
-        }
-        store = cls(folder, manifest)
+        store = cls(folder, Manifest(FORMAT, scenario.title, scenario.runs, provenance.versions(), inputs, entries))
         store._unwritten = scenario
         return store
 
@@ -87,7 +94,7 @@ class Store:
         if "manifest.json" not in taken:
             raise InputError(f"{folder} already holds files that results would replace ({', '.join(taken)})")
         store = cls.open(folder)
-        if changed := provenance.differences(store.manifest["inputs"], inputs):
+        if changed := provenance.differences(store.manifest.inputs, inputs):
             raise InputError(f"{folder} holds results from before a change to {changed}")
         return store
 
@@ -111,6 +118,8 @@ class Store:
     def _chain(self, index: int, runs: int) -> Iterator[Scores]:
         done = 0
         while done < runs and (scores := _read_part(self._part(index, done + 1))):
+            if any(curve.shape[1] != len(self.entries[index].rounds) for curve in scores.curves.values()):
+                raise InputError(f"{self.folder / 'manifest.json'} is damaged: it does not agree with the parts")
             done += scores.runs
             yield scores
 
@@ -133,8 +142,10 @@ class Store:
                 (self.folder / name).unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"cannot clear {self.folder}: {error.strerror}") from None
-        write_text(self.folder / "manifest.json", json.dumps(self.manifest, default=provenance.plain))
-        versions = "".join(f"# {name} {version}\n" for name, version in self.manifest["versions"].items())
+        write_text(
+            self.folder / "manifest.json", json.dumps(dataclasses.asdict(self.manifest), default=provenance.plain)
+        )
+        versions = "".join(f"# {name} {version}\n" for name, version in self.manifest.versions.items())
         write_text(self.folder / "resolved.toml", f"{versions}\n{scenario_text(scenario, self.folder)}")
 
 
@@ -145,16 +156,8 @@ def _read_part(path: Path) -> Scores | None:
             groups = ({name: saved[f"{g}.{name}"] for g, _, name in names if g == group} for group in _GROUPS)
             values, curves, params = groups
             return Scores(int(saved["runs"]), values, curves, params, saved["pulls"])
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    except Exception:  # zipfile and NumPy have a dozen ways to say that a file is damaged
         return None
-
-
-def _refuse_unwritable(folder: Path) -> None:
-    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
-    if not nearest.is_dir():
-        raise InputError(f"cannot write results to {folder}: {nearest} is not a folder")
-    if not os.access(nearest, os.W_OK):
-        raise InputError(f"cannot write results to {folder}: {nearest} is read-only")
 
 
 def _refuse_own_input(folder: Path, taken: list[str], scenario: Scenario) -> None:

@@ -1,0 +1,78 @@
+"""Each of these is refused by name, without the time or memory that it asks for."""
+
+import pytest
+import tomlkit
+
+
+def nested(kind, depth):
+    if not depth:
+        return {"kind": "exp3"}
+    inner = nested(kind, depth - 1)
+    return {"kind": kind} | ({"learners": [inner] * 4} if kind == "corral" else {"learner": inner, "first": 2})
+
+
+def scenario(**keys):
+    environment = {"kind": "bernoulli", "losses": [0.2, 0.7]}
+    return tomlkit.dumps({"horizon": 10**6, "environment": environment, "learner": [{"kind": "exp3"}]} | keys)
+
+
+def drawn(arms):
+    return {"kind": "bernoulli", "losses": {"arms": arms, "draw": "uniform"}}
+
+
+def rows(kind, count, arms):
+    return {"kind": kind, "losses": [{"arms": arms, "each": 0.5}] * count}
+
+
+TOO_MUCH = {
+    "arms": (lambda: scenario(environment=drawn(100_001)), "100,000 arms"),
+    "horizon": (lambda: scenario(horizon=10**12 + 1), "at most 1,000,000,000,000"),
+    "runs": (lambda: scenario(runs=10**7 + 1), "at most 10,000,000"),
+    "learners": (lambda: '[[learner]]\nkind = "exp3"\n' * 20_000, "more than 100 learners"),
+    "points": (lambda: scenario(sweep={name: list(range(100)) for name in "abcdef"}), "10,000 points"),
+    "bytes": (lambda: "#" * (4 * 2**20 + 1), "4 MiB"),
+    "lists": (lambda: "a = " + "[" * 10**5, "32 deep"),
+    "dotted key": (lambda: "a." * 10**6 + "a = 1", "32 deep"),
+    "dotted table": (lambda: "[" + '"a" . ' * 10**5 + "a]", "32 deep"),
+    "formula": (lambda: scenario(horizon="1+" * 10**5 + "1"), "1,000 characters"),
+    "formula's depth": (lambda: scenario(horizon="-" * 900 + "1"), "50 deep"),
+    "doubling": (lambda: scenario(learner=[nested("doubling", 7)]), "1,000 others"),
+    "corral": (lambda: scenario(learner=[nested("corral", 5)]), "others"),
+    "contexts": (lambda: scenario(environment=rows("contextual", 1000, 10**5)), "1,000,000 numbers"),
+    "experts": (lambda: scenario(environment=rows("advice", 1, 2000)), "experts × arms"),
+    "phases": (lambda: scenario(environment=rows("phases", 100, 2), runs=10**7, metrics=["phase_total"]), "results"),
+    "sweep": (lambda: scenario(environment=drawn(10**5), sweep={"horizon": list(range(1, 5001))}), "results"),
+    "delay": (lambda: scenario(horizon=10**9, environment=drawn(2) | {"feedback": "batched"}), "100,000,000 numbers"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TOO_MUCH)
+def test_too_much_is_refused(start, folder, name):
+    text, message = TOO_MUCH[name]
+    (folder / "s.toml").write_text(text())
+    setting = "environment.feedback.size=1e9" if name == "delay" else "seed=1"
+    caps = {"AS": 2**30, "CPU": 10}
+    job = start("run", "s.toml", "--set", setting, limits=caps, env={"OPENBLAS_NUM_THREADS": "1"})
+    complaint = job.communicate()[1]
+    assert (job.returncode, complaint.count("\n"), message in complaint) == (2, 1, True), complaint
+
+
+def test_a_recording_too_wide_for_csv(cli, folder):
+    refused = cli(
+        "record",
+        "s.toml",
+        "--set",
+        'environment.losses={arms=6000, draw="uniform"}',
+        "--set",
+        "horizon=1",
+        "--out",
+        "r.csv",
+    )
+    assert (refused.status, "record it as .jsonl" in refused.err) == (2, True)
+    assert [file.name for file in folder.iterdir()] == ["s.toml"]
+
+
+def test_a_setting_cannot_nest_deeper_than_a_file(cli):
+    refused = cli("run", "s.toml", "--set", "exp3." + "a." * 2000 + "a=1")
+    assert (refused.status, "32 deep" in refused.err) == (2, True)
