@@ -129,3 +129,25 @@ def test_bad_input_is_one_message_and_status_2(cli, monkeypatch, arguments, caus
 def test_without_a_terminal_it_says_so(cli, arguments):
     status, _, err = cli(*arguments)
     assert status == 2 and "needs a terminal" in err
+
+
+UNLABELLED = """
+from tui_bandits import Metric, hookimpl
+
+class Shortfall(Metric):
+    name, is_regret = "shortfall", True
+
+    def value(self, r):
+        return 2.0 * r.t
+
+@hookimpl
+def tui_bandits_metrics():
+    return [Shortfall]
+"""
+
+
+@drives
+async def test_a_metric_without_a_label_is_charted_under_its_name(tmp_path):
+    (plugin := tmp_path / "shortfall.py").write_text(UNLABELLED)
+    async with opened("first-steps", plugins=(plugin,), settings=('metrics=["shortfall"]',), round=7) as user:
+        assert "shortfall 14" in user.text()

@@ -12,7 +12,6 @@ class Metric:
 
     group: ClassVar[str] = "metrics"
     name: ClassVar[str]
-    label: ClassVar[str]
     hindsight: ClassVar[bool] = False
     """Whether it reads `arm_totals` or `best_total`, which cost a draw for every arm."""
     averaged: ClassVar[bool] = False
@@ -25,6 +24,11 @@ class Metric:
     """Orders the metrics that are reported by default. The lowest leads tables and figures."""
     why_nan: ClassVar[str] = "it is undefined"
     """What to say of a run whose score is NaN."""
+
+    @property
+    def label(self) -> str:
+        """What tables and charts call it. Set `label = "..."` for something other than its name."""
+        return self.name
 
     def by_default(self, setting: Setting) -> bool:
         """Whether to report it in this setting without being asked."""
