@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param
+from tui_bandits import Floats, InputError, Now, Oracle, Seen, hookimpl, param, shows
 
 # scikit-learn's own step suits many passes over the data, and learns next to nothing in one.
 _ONE_PASS = {"SGDRegressor": {"learning_rate": "constant", "eta0": 0.2}}
@@ -36,6 +36,10 @@ class ScikitLearn(Oracle):
             raise InputError(f"options: {self.regressor} refuses them: {error}") from None
         self.models = [kind(**options) for _ in range(arms)]
         self.fitted = np.zeros(arms, dtype=np.bool_)
+
+    @shows("unclipped", style="hidden")
+    def unclipped(self) -> bool:
+        return not self.clip
 
     def predict(self, now: Now, gains: Floats) -> None:
         for arm, model in enumerate(self.models):

@@ -5,6 +5,7 @@ import pytest
 from support import bundled_registry, match
 
 from tui_bandits import InputError, Run
+from tui_bandits.analysis.proofs.tracker import Tracker
 
 
 def greedy(horizon=60, shuffle=True, **oracle):
@@ -52,3 +53,9 @@ def test_without_scikit_learn(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.utils", None)
     with pytest.raises(InputError, match=r"tui-bandits\[sklearn\]"):
         greedy()
+
+
+def test_unclipped_predictions_excuse_the_proof_and_do_not_violate_it():
+    made = greedy(5, clip=False, initial=3)
+    steps = Tracker.of(made).feed(Run(made, mode="interpreted").record(5))
+    assert {step.after.reason for step in steps} == {"assumes an oracle that keeps R̂ in [0, 1]"}
