@@ -12,9 +12,13 @@ def inner(u: Any, v: Any) -> Any:
     return np.einsum("kn,kn->n", u, v) if u.shape == v.shape else (u * v).sum(0)
 
 
+def always_awake(r: Rounds) -> None:
+    r.assume(not r.setting.sleeping, "that every arm is always awake")
+
+
 def bandit(r: Rounds) -> None:
     r.assume(r.setting.feedback == "bandit", "bandit feedback, with no delay")
-    r.assume(not r.setting.sleeping, "that every arm is always awake")
+    always_awake(r)
 
 
 def bounded(r: Rounds) -> None:
@@ -31,6 +35,12 @@ def adversarial_bandit(r: Rounds) -> None:
     bandit(r)
     bounded(r)
     known_p(r)
+
+
+def sees_all(r: Rounds) -> None:
+    r.assume(r.setting.feedback == "full", "full feedback")
+    always_awake(r)
+    bounded(r)
 
 
 def oblivious(r: Rounds) -> None:
@@ -132,9 +142,15 @@ def mean_estimate(r: Rounds) -> Any:
     return p_played(r) * estimate_played(r) + r.term("other arms' estimates", elsewhere)
 
 
+def within_epoch(r: Rounds) -> None:
+    r.where((r.t > 1) & ~r.restarted, "there was an earlier round in the epoch")
+
+
 def last_played_p(r: Rounds) -> tuple[Any, Any]:
     """The probability of last round's arm, then and now."""
-    r.where((r.t > 1) & ~r.restarted, "there was an earlier round in the epoch")
+    if "eta" in r:
+        steady_eta(r)
+    within_epoch(r)
     arm = r.previous(r.arm, start=0).astype(int)
     r.term("aₜ₋₁", arm + 1)
     return r.previous(r.played(r.p)), r.p[arm, np.arange(len(r))]
@@ -152,6 +168,11 @@ def hedge_sides(r: Rounds, p: Any, losses: Any, sums: Any, share: float) -> tupl
 def own_loss(r: Rounds) -> Any:
     """S, since the last restart."""
     return r.term("S", r.sum(r.loss, per_epoch=True))
+
+
+def whole_loss(r: Rounds) -> Any:
+    """S, over all epochs."""
+    return r.term("S", r.as_losses(r.total, r.t))
 
 
 def hint(r: Rounds) -> Any:

@@ -24,6 +24,7 @@ from ._common import (
     regret,
     steady_eta,
     weight,
+    whole_loss,
 )
 
 proof = Proof("hw3.4b", assumes=adversarial_bandit)
@@ -158,7 +159,7 @@ def tuned(r: Rounds) -> Sides:
 def doubling_path(r: Rounds) -> Sides:
     """Add up the path bound over the epochs, each of which costs twice the one before. Every restart also
     pays the fixed terms again, and by epoch m those come to J = (m + 1)K(1 + ln(2K·2ᵐ))."""
-    restarts, own = restart_cost(r, doubling(r)), r.term("S", r.as_losses(r.total, r.t))
+    restarts, own = restart_cost(r, doubling(r)), whole_loss(r)
     return own - r.term("L̂(a)", r.sum(estimate(r))), 8 * sqrt(scale(r) * own) + 2 * scale(r) + 2 + restarts
 
 

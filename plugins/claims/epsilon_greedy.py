@@ -7,12 +7,12 @@ from numpy import cbrt, log, sqrt
 
 from tui_bandits import Claim, Proof, Rounds, Sides, exceeds, hookimpl, near, shared
 
-from ._common import bandit, inner, known_p, shown
+from ._common import always_awake, bandit, inner, known_p, shown
 
 
 @shared
 def in_range(r: Rounds) -> None:
-    r.assume(not r.setting.sleeping, "that every arm is always awake")
+    always_awake(r)
     known_p(r)
     if "oracle_unclipped" in r:  # otherwise a prediction outside [0, 1] is a bug, for the claims to find
         r.assume(r.oracle_unclipped == 0, "an oracle that keeps R̂ in [0, 1]")

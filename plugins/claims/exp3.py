@@ -4,7 +4,7 @@ from numpy import log, sqrt
 
 from tui_bandits import Claim, Proof, Rounds, Sides, hookimpl, near
 
-from ._common import adversarial_bandit, estimate, estimate_sum, hedge_sides, last_played_p, one_eta, regret, steady_eta
+from ._common import adversarial_bandit, estimate, estimate_sum, hedge_sides, last_played_p, one_eta, regret
 
 proof = Proof("base.exp3", assumes=adversarial_bandit)
 
@@ -13,8 +13,6 @@ proof = Proof("base.exp3", assumes=adversarial_bandit)
 def shrink(r: Rounds) -> Sides:
     """Only the arm played gets an estimate, and a loss can only lower its weight. So playing an arm
     pushes the learner toward the others, and exploration comes for free."""
-    if "eta" in r:
-        steady_eta(r)
     then, now = last_played_p(r)
     return now, then
 

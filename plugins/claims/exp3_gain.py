@@ -40,8 +40,6 @@ def unmixed_share(r: Rounds) -> Any:
 def rich_get_richer(r: Rounds) -> Sides:
     """Only the arm played gets an estimate, and a gain can only raise its weight. So playing an arm makes
     the others rarer still, and nothing brings back an arm that has fallen far behind."""
-    if "eta" in r:
-        steady_eta(r)
     return last_played_p(r)
 
 

@@ -4,13 +4,11 @@ from numpy import log, sqrt
 
 from tui_bandits import Claim, Proof, Rounds, Sides, hookimpl, near
 
-from ._common import bounded, hedge_sides, known_p, one_eta, regret
+from ._common import hedge_sides, known_p, one_eta, regret, sees_all
 
 
 def full_information(r: Rounds) -> None:
-    r.assume(r.setting.feedback == "full", "full feedback")
-    r.assume(not r.setting.sleeping, "that every arm is always awake")
-    bounded(r)
+    sees_all(r)
     known_p(r)
 
 

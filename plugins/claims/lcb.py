@@ -27,6 +27,10 @@ def good_event(r: Rounds) -> Any:
     return intervals_hold(r, width(r))
 
 
+def on_good_event(r: Rounds) -> None:
+    r.assume(good_event(r), "the good event")
+
+
 def split(r: Rounds, rounds: Any, costs: Any) -> Any:
     """θt for the arms whose gap is at most θ, plus the `costs` of the others."""
     theta = r.term("θ", r.theta if "theta" in r else min(1.0, 4 * sqrt(r.K * log(r.T) / r.T)))
@@ -54,14 +58,14 @@ def split_the_arms(r: Rounds) -> Sides:
 def played(r: Rounds) -> Sides:
     """The arm played has the least index, so its index is under the best arm's, and so under the best
     mean loss. On the good event its own mean is at most 2·conf above its index."""
-    r.assume(good_event(r), "the good event")
+    on_good_event(r)
     return played_gap_sides(r, width(r))
 
 
 @proof.claim("hw3.3.count", "pulls of a ≤ 16 ln T/Δ(a)² + 1", "good")
 def count(r: Rounds) -> Sides:
     """An arm is played only while Δ ≤ 2·conf = 4√(ln T/N). Solve for N, and add the pull itself."""
-    r.assume(good_event(r), "the good event")
+    on_good_event(r)
     return r.pulls, threshold(r, width(r)) + 1
 
 
@@ -69,7 +73,7 @@ def count(r: Rounds) -> Sides:
 def path(r: Rounds) -> Sides:
     """Put the bound on each arm's pulls into the split. Small gaps, whose 1/Δ would be huge, have gone
     into θt instead."""
-    r.assume(good_event(r), "the good event")
+    on_good_event(r)
     return r.gap_total, split(r, r.t, 16 * log(r.T) / r.gaps + r.gaps)
 
 

@@ -24,6 +24,8 @@ from ._common import (
     regret,
     shown,
     steady_eta,
+    whole_loss,
+    within_epoch,
 )
 
 
@@ -75,7 +77,7 @@ def doubling(r: Rounds) -> None:
 def projection(r: Rounds) -> Sides:
     """Projecting under this divergence takes one number λ off every 1/p′(a). That is not the same as
     dividing p′ by its sum. Last round's p′ is compared with this round's p, with λ read off the heaviest arm."""
-    r.where((r.t > 1) & ~r.restarted, "there was an earlier round in the epoch")
+    within_epoch(r)
     stepped, heaviest = r.previous(shown(r, "stepped", after=True)), (r.p.argmax(0), np.arange(len(r)))
     shift = r.term("λ", 1 / stepped[heaviest] - 1 / r.p[heaviest])
     return np.abs((1 / r.p + shift) * stepped - 1) + np.abs(r.p.sum(0) - 1), 0.0
@@ -155,7 +157,7 @@ def doubling_path(r: Rounds) -> Sides:
     """Add up the path bound over the epochs. Each costs twice the one before, so the last dominates, and it
     only began because the learner's own loss S had grown to match."""
     doubling(r)
-    own = r.term("S", r.as_losses(r.total, r.t))
+    own = whole_loss(r)
     return own - smoothed(r, r.sum(estimate(r))), 8 * sqrt(scale(r) * own) + 4 * scale(r) + 1
 
 

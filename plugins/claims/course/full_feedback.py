@@ -4,13 +4,7 @@ from numpy import log, sqrt
 
 from tui_bandits import Claim, Proof, Rounds, Sides, hookimpl
 
-from .._common import bounded, inner, regret
-
-
-def sees_all(r: Rounds) -> None:
-    r.assume(r.setting.feedback == "full", "full feedback")
-    bounded(r)
-
+from .._common import inner, regret, sees_all
 
 ftpl, adahedge = Proof("ftpl", assumes=sees_all), Proof("adahedge", assumes=sees_all)
 
