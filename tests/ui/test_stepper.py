@@ -124,6 +124,15 @@ async def test_an_edit_replays_the_same_luck_and_is_saved(pencil):
 
 
 @drives
+async def test_saving_gives_the_command_that_comes_back(pencil):
+    pencil.write_text(PENCIL + "[sweep]\nhorizon = [20, 30]")
+    async with opened(pencil, learner="hedge", run=3) as user:
+        await user.press("w", "s", "enter")
+        command = "tui-bandits open pencil-edited.toml --set horizon=30 --learner hedge --run 3"
+        assert [note.message for note in user.app._notifications] == [f"Saved. To come back here: {command}"]
+
+
+@drives
 async def test_the_editor_gives_back_what_is_written(pencil):
     async with opened(pencil) as user:
         subject = user.frame.subject

@@ -1,7 +1,6 @@
 """The stepper's keys that change a live run."""
 
 import os
-import shlex
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, ClassVar
 from textual.binding import BindingType
 
 from tui_bandits import limits
+from tui_bandits.analysis.proofs.opening import open_command, setting_words
 from tui_bandits.engine.game import LEAST_FORCED_P
 from tui_bandits.errors import InputError
 from tui_bandits.ui.dialogs import Form, ask, whole_number
@@ -139,9 +139,7 @@ def _save(session: Session, path: Path) -> None:
     live = session.player.view.subject
     assert isinstance(live, Live)
     live.save(path, session.player.goal)
-    words = ["tui-bandits", "open", str(path), *(f"--plugin={file}" for file in live.origin.plugins)]
-    words += ["--learner", live.learner] * (live.learner != live.learners[0]) + ["--run", str(live.run)] * (
-        live.run > 1
-    )
-    words += [f"--set={name}={value}" for name, value in live.point.items() if value != live.scenario.sweep[name][0]]
-    session.player.news.append(f"Saved. To come back here: {shlex.join(words)}")
+    pinned = {name: value for name, value in live.point.items() if value != live.scenario.sweep[name][0]}
+    learner, run = live.learner if live.learner != live.learners[0] else None, live.run if live.run > 1 else None
+    command = open_command(str(path), live.registry, setting_words(pinned), learner, run)
+    session.player.news.append(f"Saved. To come back here: {command}")
