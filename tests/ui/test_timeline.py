@@ -7,11 +7,10 @@ import pytest
 from support import bundled_registry, match
 
 from tui_bandits import Record, Run, Setting, load_scenario
-from tui_bandits.engine import timeline
+from tui_bandits.engine import live_run, timeline
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
 from tui_bandits.ui.lessons import lessons
-from tui_bandits.ui.stepper import sources
 from tui_bandits.ui.stepper.history import History
 from tui_bandits.ui.stepper.live import Live
 from tui_bandits.ui.stepper.subject import Origin
@@ -104,7 +103,7 @@ def test_history_is_small_at_any_horizon():
 
 def test_the_screen_shows_the_headless_run_of_every_bundled_algorithm(monkeypatch):
     monkeypatch.setattr(timeline, "RECENT_BLOCKS", 1)
-    monkeypatch.setattr(sources, "_PATIENCE", math.inf)
+    monkeypatch.setattr(live_run, "_PATIENCE", math.inf)
     shown = set()
     for lesson in lessons():
         scenario = load_scenario(lesson.path, plugins=bundled_registry())
@@ -119,7 +118,7 @@ def test_the_screen_shows_the_headless_run_of_every_bundled_algorithm(monkeypatc
 
 
 def test_the_run_is_unchanged_when_the_compiled_loop_takes_over(monkeypatch):
-    monkeypatch.setattr(sources, "_PATIENCE", 0)
+    monkeypatch.setattr(live_run, "_PATIENCE", 0)
     monkeypatch.setattr(Run, "is_warm", lambda run: False)
     live = Live.open(Origin("first-steps"))
     view = View(live)

@@ -11,7 +11,7 @@ from tui_bandits.analysis.proofs.standing import Standing
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.api.component import Flags
 from tui_bandits.api.record import Record
-from tui_bandits.ui.stepper.sources import CheckedBlock
+from tui_bandits.ui.stepper.checked import CheckedBlock
 
 
 class Breakpoint(Protocol):

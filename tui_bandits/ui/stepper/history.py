@@ -9,7 +9,7 @@ from tui_bandits.api.component import Floats, Ints
 from tui_bandits.api.metric import Metric
 from tui_bandits.api.record import Record
 from tui_bandits.api.setting import Setting
-from tui_bandits.ui.stepper.sources import CheckedBlock
+from tui_bandits.ui.stepper.checked import CheckedBlock
 
 _CELLS_PER_DOUBLING = 2**17
 

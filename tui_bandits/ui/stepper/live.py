@@ -9,6 +9,7 @@ import numpy as np
 
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.api.record import Record
+from tui_bandits.engine.live_run import Compilation, LiveRun, checkpoint_bytes
 from tui_bandits.engine.run import Run
 from tui_bandits.errors import InputError, located
 from tui_bandits.registry import Registry
@@ -16,7 +17,6 @@ from tui_bandits.scenario.edits import edited
 from tui_bandits.scenario.files import load_scenario, locate, save_scenario
 from tui_bandits.scenario.scenario import Scenario
 from tui_bandits.ui.drawing.pen import one_paragraph
-from tui_bandits.ui.stepper.sources import Compilation, LiveRun, checkpoint_bytes
 from tui_bandits.ui.stepper.subject import Origin, Stamps, Subject, stamps_of
 
 
@@ -35,6 +35,7 @@ class Live(Subject):
         self.first_round, self.last_round = origin.round or scenario.round, match.setting.horizon
         self.description = one_paragraph(match.algorithm.__doc__ or "")
         self.state = f"seed {scenario.seed}"
+        self.asked_metrics = (*scenario.metrics, *match.algorithm.metrics)
         if match.reads_best_loss:
             self.foreknown = tuple(name for name, written in match.learner.table.items() if "Lstar" in str(written))
         with located(scenario.label):
@@ -118,6 +119,3 @@ class Live(Subject):
         """The scenario's own file comes first."""
         self.stamps = known | stamps_of((self.registry.local_files | self.scenario.files) - known.keys())
         return self
-
-    def _asked_metrics(self) -> list[str]:
-        return [*self.scenario.metrics, *self.match.algorithm.metrics]

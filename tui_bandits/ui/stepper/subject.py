@@ -45,6 +45,7 @@ class Subject:
     params: Mapping[str, Any]
     foreknown: tuple[str, ...] = ()
     """The parameters that were worked out from L*."""
+    asked_metrics: tuple[str, ...] = ()
     registry: Registry
     tracker: Tracker
     first_round = 1
@@ -80,11 +81,8 @@ class Subject:
         known = [metric for metric in installed if not (metric.by_phase or metric.unavailable(self.setting))]
         offered = [metric for metric in known if metric.is_regret or metric.by_default(self.setting)]
         offered.sort(key=lambda metric: (not metric.by_default(self.setting), metric.rank))
-        asked = [metric for name in self._asked_metrics() for metric in known if metric.name == name]
+        asked = [metric for name in self.asked_metrics for metric in known if metric.name == name]
         return {metric.name: metric for metric in sorted(asked + offered, key=lambda metric: not metric.is_regret)}
-
-    def _asked_metrics(self) -> list[str]:
-        return []
 
 
 def stamps_of(paths: Iterable[Path]) -> Stamps:

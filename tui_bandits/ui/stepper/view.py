@@ -5,9 +5,9 @@ import numpy as np
 from tui_bandits.api.record import Record
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
+from tui_bandits.ui.stepper.checked import CheckedSource
 from tui_bandits.ui.stepper.frame import Before, Frame
 from tui_bandits.ui.stepper.history import History
-from tui_bandits.ui.stepper.sources import Checked
 from tui_bandits.ui.stepper.subject import Subject
 
 _LOG_ROWS = 40
@@ -20,7 +20,7 @@ class View:
     def __init__(self, subject: Subject, earlier: "View | None" = None) -> None:
         self.subject = subject
         self.history = History(subject.setting, subject.metrics(), len(subject.tracker.claims))
-        source = Checked(subject.source(), subject.tracker.copy())
+        source = CheckedSource(subject.source(), subject.tracker.copy())
         self.timeline = Timeline(source, self.history.add, subject.checkpoint_bytes)
         if self.timeline.block(1) is None and self.timeline.error:
             raise InputError(self.timeline.error)

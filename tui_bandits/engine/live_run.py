@@ -1,16 +1,13 @@
-"""What a timeline plays: a run that is compiled once that pays, with the proof checked as it goes."""
+"""A run for a timeline to play: interpreted at first, and compiled in the background once that pays."""
 
-import copy
 import sys
 import threading
 import time
 from typing import Any
 
-from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.api.component import duplicate
 from tui_bandits.api.record import Record
 from tui_bandits.engine.run import Run
-from tui_bandits.engine.timeline import Source
 
 _PATIENCE = 0.3  # seconds of interpreting before it is worth loading Numba
 
@@ -67,36 +64,3 @@ def checkpoint_bytes(run: Run) -> int:
     copies: dict[int, Any] = {}
     duplicate(run.game, copies)
     return sum(sys.getsizeof(part) for original, part in copies.items() if original != id(part))
-
-
-class CheckedBlock(Record):
-    """A record with each claim worked out. `tracker` is as it stood before these rounds."""
-
-    def __init__(self, record: Record, tracker: Tracker) -> None:
-        super().__init__(record.columns, record.setting, record.params, record.shown)
-        self.tracker = tracker.copy()
-        self.steps = tracker.feed(record)
-
-
-class Checked:
-    """Any source, with the claims' running sums checkpointed beside it."""
-
-    def __init__(self, source: Source[Record], tracker: Tracker) -> None:
-        self._source, self._tracker = source, tracker
-        self.block_size = source.block_size
-
-    @property
-    def t(self) -> int:
-        return self._source.t
-
-    @property
-    def finished(self) -> bool:
-        return self._source.finished
-
-    def record(self, rounds: int) -> CheckedBlock:
-        return CheckedBlock(self._source.record(rounds), self._tracker)
-
-    def copy(self) -> "Checked":
-        twin = copy.copy(self)
-        twin._source, twin._tracker = self._source.copy(), self._tracker.copy()
-        return twin

@@ -1,0 +1,40 @@
+"""What a timeline plays: rounds, with the proof checked as they go."""
+
+import copy
+
+from tui_bandits.analysis.proofs.tracker import Tracker
+from tui_bandits.api.record import Record
+from tui_bandits.engine.timeline import Source
+
+
+class CheckedBlock(Record):
+    """A record with each claim worked out. `tracker` is as it stood before these rounds."""
+
+    def __init__(self, record: Record, tracker: Tracker) -> None:
+        super().__init__(record.columns, record.setting, record.params, record.shown)
+        self.tracker = tracker.copy()
+        self.steps = tracker.feed(record)
+
+
+class CheckedSource:
+    """Any source, with the claims' running sums checkpointed beside it."""
+
+    def __init__(self, source: Source[Record], tracker: Tracker) -> None:
+        self._source, self._tracker = source, tracker
+        self.block_size = source.block_size
+
+    @property
+    def t(self) -> int:
+        return self._source.t
+
+    @property
+    def finished(self) -> bool:
+        return self._source.finished
+
+    def record(self, rounds: int) -> CheckedBlock:
+        return CheckedBlock(self._source.record(rounds), self._tracker)
+
+    def copy(self) -> "CheckedSource":
+        twin = copy.copy(self)
+        twin._source, twin._tracker = self._source.copy(), self._tracker.copy()
+        return twin
