@@ -50,6 +50,11 @@ class Claim:
         return self.kind not in ("prob", "mean")
 
     @property
+    def conjectured(self) -> bool:
+        """Whether a user typed it as a formula, which then serves as its name too."""
+        return self.name == self.formula
+
+    @property
     def printed(self) -> bool:
         """Whether it is a statement known to be false, which is checked only on request."""
         return self.name.endswith(".printed")

@@ -29,8 +29,7 @@ class Tape(Component):
     """Copies the columns into `cells`, one row for each number and one column for each of `rounds`.
 
     The ledger's sums come first. Only they are written, unless the setting is given as `whole_of`.
-    `tape_class` fills in the
-    copying, which is unrolled so that it compiles to plain loads and stores.
+    `tape_class` fills in the copying, which is unrolled so that it compiles to plain loads and stores.
     """
 
     def __init__(self, rounds: Ints | None = None, height: int = 0, whole_of: Setting | None = None) -> None:
@@ -188,12 +187,11 @@ def tape_class(shown: tuple[Column, ...]) -> type[Tape]:
         scalars, vectors = scalars + (not quantity.per_arm), vectors + quantity.per_arm
     methods: dict[str, Any] = {"__name__": __name__}
     for method, body in bodies.items():
-        start = "cells, index, arms = self.cells, self.written, len(game.p)"
-        lines_ = [
-            start,
+        statements = [
+            "cells, index, arms = self.cells, self.written, len(game.p)",
             *body,
             "for arm in range(arms):",
             *(f"    {line}" for line in loops[method] or ["pass"]),
         ]
-        exec(f"def {method}(self, game):\n    " + "\n    ".join(lines_), methods)
+        exec(f"def {method}(self, game):\n    " + "\n    ".join(statements), methods)
     return type("Tape", (Tape,), {"__module__": __name__} | {method: methods[method] for method in bodies})

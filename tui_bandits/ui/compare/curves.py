@@ -7,11 +7,9 @@ import numpy as np
 from tui_bandits.analysis.runs.comparison import Ceiling
 from tui_bandits.analysis.runs.statistics import reach
 from tui_bandits.ui.compare.view import AXES, Panel, View
-from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
+from tui_bandits.ui.drawing.chart import HEADROOM, Plot, Series, draw_plot
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Line, Pen
-
-_BOUND_REACH = 4  # the y axis stretches to a bound at most this many times the highest curve
 
 
 class Curves(Panel):
@@ -26,17 +24,17 @@ class Curves(Panel):
         if not series:
             return []
         heights = np.nan_to_num(np.concatenate([each.y for each in series]))
-        if view.axes < 2:  # a band thinner than a row of cells would be drawn too wide
+        if not view.log_y:  # a band thinner than a row of cells would be drawn too wide
             least = 0.5 * np.ptp(heights) / height
             series = [each if _thickness(each) > least else dataclasses.replace(each, band=None) for each in series]
         caption: list[Line] = []
         if ceiling := view.ceiling:
             values, rounds = ceiling.bound.values, np.array(ceiling.rounds, dtype=float)
-            near = view.axes == 2 or values[-1] <= _BOUND_REACH * heights.max()
+            near = view.log_y or values[-1] <= HEADROOM * heights.max()
             series.insert(0, Series("bound", rounds, values, view.selected, dashed=True, scales=near))
             caption = [pen.fit(_caption(pen, view, ceiling), width)] if height > 5 else []
         floor = 0 if heights.min() >= 0 and not view.quantiles else None
-        plot = Plot(series, view.axes > 0, view.axes > 1, x_range=(0, None), y_range=(floor, None), x_label="round")
+        plot = Plot(series, view.log_x, view.log_y, x_range=(0, None), y_range=(floor, None), x_label="round")
         return [*caption, *draw_plot(pen, plot, width, height - len(caption))]
 
 

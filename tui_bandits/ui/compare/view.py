@@ -21,6 +21,14 @@ class View:
     quantiles: bool = False
 
     @property
+    def log_x(self) -> bool:
+        return self.axes > 0
+
+    @property
+    def log_y(self) -> bool:
+        return self.axes > 1
+
+    @property
     def label(self) -> str:
         return self.results[0].entry.columns[self.metric].label if self.results else ""
 

@@ -8,9 +8,11 @@ import numpy as np
 
 from tui_bandits.api.component import Flags, Floats, Ints
 from tui_bandits.ui.drawing.axis import Axis, Range
-from tui_bandits.ui.drawing.canvas import Canvas
 from tui_bandits.ui.drawing.numbers import tick
 from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
+
+HEADROOM = 4
+"""A y axis stretches to a line at most this many times as high as the others. More would flatten them."""
 
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # the bit of each dot in a Braille cell
 
@@ -38,17 +40,6 @@ class Plot:
     x_range: Range = (None, None)
     y_range: Range = (None, None)
     x_label: str = ""
-
-
-class Chart(Canvas):
-    plot = Plot()
-
-    def show(self, plot: Plot) -> None:
-        self.plot = plot
-        self.redraw()
-
-    def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
-        return draw_plot(pen, self.plot, width, height)
 
 
 def draw_plot(pen: Pen, plot: Plot, width: int, height: int) -> list[Line]:

@@ -83,9 +83,8 @@ class Stepper(Screen[None]):
         }  # fmt: skip
         self.page = 0
         self._placed: dict[str, Region] = {}
-        self._pending: list[tuple[Future[Any], Callable[[str], None]]] = []
+        self._pending: list[tuple[Future[Any], Callable[[str], None]]] = [(self.session.opened, self._refuse)]
         self._stamps_tried: Stamps = {}
-        self._pending.append((self.session.opened, self._refuse))
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
@@ -168,8 +167,9 @@ class Stepper(Screen[None]):
             )
         if placed != self._placed:
             self._place(placed)
-        for name in placed if frame else ():
-            self.panels[name].show(frame)  # type: ignore[arg-type]
+        if frame:
+            for name in placed:
+                self.panels[name].show(frame)
 
     def _place(self, placed: dict[str, Region]) -> None:
         self._placed = placed

@@ -113,4 +113,4 @@ class _Rows:
 def _short_id(claim: Claim) -> str:
     """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii. A conjecture has none."""
     rest = claim.name.partition(".")[2]
-    return "" if claim.name == claim.formula else claim.name if not rest or rest.isalpha() else rest
+    return "" if claim.conjectured else claim.name if not rest or rest.isalpha() else rest

@@ -5,13 +5,11 @@ import numpy as np
 from tui_bandits.analysis.proofs.tracker import Bound
 from tui_bandits.api.component import Floats
 from tui_bandits.ui.drawing.axis import roomy
-from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
+from tui_bandits.ui.drawing.chart import HEADROOM, Plot, Series, draw_plot
 from tui_bandits.ui.drawing.numbers import number, tick
 from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Panel
-
-_HEADROOM = 4  # a bound that is more times the regret than this would flatten it, so is only pointed to
 
 
 class RegretPanel(Panel):
@@ -40,7 +38,7 @@ class RegretPanel(Panel):
                 series.insert(0, Series(before.name, *then, "muted"))
         if bound := frame.bound:
             value = float(bound.values[-1])
-            near = value <= _HEADROOM * float(np.fmax.reduce(y, initial=0))
+            near = value <= HEADROOM * float(np.fmax.reduce(y, initial=0))
             rounds, values = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, value))
             label = (
                 ("^ " if pen.ascii_only else "↑ ") * (not near)

@@ -21,7 +21,7 @@ class StepPanel(Panel):
         if self.index >= len(frame.readings):
             return "", ""
         claim = frame.readings[self.index].claim
-        kind = "a conjecture" if claim.name == claim.formula else KINDS[claim.kind]
+        kind = "a conjecture" if claim.conjectured else KINDS[claim.kind]
         return f"{claim.name} · {kind}", "t tightest round   " * claim.pathwise + "esc close"
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
