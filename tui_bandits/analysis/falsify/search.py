@@ -4,9 +4,11 @@ import contextlib
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from unittest import mock
 
 import hypothesis
 from hypothesis import configuration
+from hypothesis.internal.conjecture import providers
 
 from tui_bandits.analysis.falsify import space
 from tui_bandits.analysis.falsify.cases import Attempt, Bench, Case
@@ -125,9 +127,14 @@ def _search(
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    with _scratch_home(), contextlib.suppress(_Broken, _Enough):
+    with _scratch_home(), _no_borrowed_constants(), contextlib.suppress(_Broken, _Enough):
         hypothesis.seed(bench.scenario.seed)(settings(hypothesis.given(cases)(holds)))()
     return found
+
+
+def _no_borrowed_constants() -> contextlib.AbstractContextManager[object]:
+    """Hypothesis tries the numbers in any source that is imported, so a seed alone would not fix the search."""
+    return mock.patch.object(providers, "_get_local_constants", lambda: vars(providers)["Constants"](), create=True)
 
 
 @contextlib.contextmanager
