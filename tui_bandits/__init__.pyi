@@ -9,7 +9,7 @@ from .analysis.runs.experiment import load_results, run
 from .analysis.runs.result import Result
 from .analysis.runs.results import Results
 from .api.algorithm import Algorithm, Oracle
-from .api.choice import Choice, Chooser, Vector
+from .api.choice import Choice, Vector
 from .api.claim import Claim, Proof, Sides, exceeds, near, shared
 from .api.component import Component, Flags, Floats, Ints, frozen, rarely
 from .api.environment import Environment
@@ -52,7 +52,6 @@ __all__ = [
     "Averages",
     "BarrierWeights",
     "Choice",
-    "Chooser",
     "Claim",
     "Clipped",
     "Component",

@@ -189,3 +189,27 @@ def test_the_users_folder_is_loaded(plugin, tmp_path, monkeypatch):
     plugin(choosing("0"), "plugins/mine.py")
     monkeypatch.setenv("TUI_BANDITS_CONFIG", str(tmp_path))
     assert "mine" in Registry().all("algorithms")
+
+
+@pytest.mark.parametrize(
+    ("top", "start", "choose"),
+    [
+        ("", "pass", "return np.random.choice(2, p=[0.5, 0.5])"),
+        ("from random import randrange", "pass", "return randrange(2)"),
+        ("", "pass", "import numpy as n; return n.random.randint(2)"),
+        ("", "pass", "from numpy.random import randint; return randint(2)"),
+        ("RNG = np.random.default_rng()", "pass", "return RNG.integers(2)"),
+        ("", "self.rng = np.random.default_rng(0)", "return self.rng.integers(2)"),
+    ],
+)
+def test_luck_from_outside_the_run_is_refused(plugin, top, start, choose):
+    file = plugin(f"""
+    {top}
+    class Mine(Algorithm):
+        def start(self, arms):
+            {start}
+        def choose(self, now):
+            {choose}
+    """)
+    with pytest.raises(InputError, match=r"use `now\.random`"):
+        run_of(file)

@@ -1,7 +1,7 @@
 """The base of everything whose methods the engine may compile."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,22 +36,25 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
+def components_in(root: Component) -> Iterator[Component]:
+    """`root` and every component that it holds, each once."""
+    seen, pending = set(), [root]
+    while pending:
+        if id(part := pending.pop()) not in seen:
+            seen.add(id(part))
+            yield part
+            for value in vars(part).values():
+                items = value if isinstance(value, list | tuple) else [value]
+                pending += [item for item in items if isinstance(item, Component)]
+
+
 def duplicate(original: AnyComponent, memo: dict[int, Any] | None = None) -> AnyComponent:
     """A deep copy that shares what never changes. `memo` is left mapping ids to their copies."""
-    shared: dict[int, Any] = {}
-    pending: list[Any] = [original]
-    while pending:
-        part = pending.pop()
-        if id(part) not in shared:
-            shared[id(part)] = None
-            for name, value in vars(part).items():
-                if name in ("scope", "written", "setting") or _is_frozen(value):
-                    shared[id(value)] = value
-                else:
-                    items = value if isinstance(value, list | tuple) else [value]
-                    pending += [item for item in items if isinstance(item, Component)]
     memo = {} if memo is None else memo
-    memo.update({key: value for key, value in shared.items() if value is not None})
+    for part in components_in(original):
+        for name, value in vars(part).items():
+            if name in ("scope", "written", "setting") or _is_frozen(value):
+                memo[id(value)] = value
     return copy.deepcopy(original, memo)
 
 

@@ -1,12 +1,7 @@
-"""Looking over an outside plugin before round 1."""
+"""Learning the types of an outside plugin's fields, so that its author need not think about them."""
 
 import contextlib
-import dis
 import io
-import random
-from collections.abc import Iterable
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,28 +10,9 @@ from tui_bandits.api.component import Component, duplicate
 from tui_bandits.api.quantities import Quantity
 from tui_bandits.engine.compiler import source
 from tui_bandits.engine.game import Game
-from tui_bandits.errors import InputError
 
 _ROUNDS = 3
 _UNSET = object()
-
-
-def refuse_global_randomness(classes: Iterable[type]) -> None:
-    """Such draws would differ after a rewind, and the engine would take the arm drawn for certain."""
-    for function in (function for cls in classes for function in source.functions_of(cls)):
-        value = None
-        for step in dis.get_instructions(function):
-            if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
-                value = getattr(value, step.argval, None)
-            else:
-                value = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-            if isinstance(getattr(value, "__self__", None), np.random.RandomState | random.Random):
-                line = step.positions.lineno if step.positions else 0
-                raise InputError(
-                    f"{Path(function.__code__.co_filename).name}, line {line}, draws from `np.random` or `random`, "
-                    "so no run could be repeated; return the probabilities and let the engine draw, or use "
-                    "`now.random` or `seen.random` (in an environment, `self.luck`)"
-                )
 
 
 def settle_types(game: Game) -> None:

@@ -8,17 +8,18 @@ import numpy as np
 
 from tui_bandits.api.component import Floats, Ints, duplicate
 from tui_bandits.api.record import Record
-from tui_bandits.engine import tape
+from tui_bandits.engine import columns, tape
 from tui_bandits.engine.compiler.layout import Image
-from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for, outside_classes
+from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for
 from tui_bandits.engine.ledger import Ledger
 from tui_bandits.engine.match import Playable
-from tui_bandits.engine.rehearsal import refuse_global_randomness, settle_types
+from tui_bandits.engine.rehearsal import settle_types
 from tui_bandits.engine.script import Script
+from tui_bandits.engine.stray_randomness import refuse_own_randomness
 from tui_bandits.errors import InputError, PluginError, located
 
 Mode = Literal["auto", "compiled", "interpreted"]
-_WORTH_COMPILING = 100_000  # rounds × (K + 10): about what Python plays while Numba loads
+_WORTH_COMPILING = 200_000  # rounds × (K + 10): about what Python plays while Numba loads
 _CALL_SIZE = 20_000_000  # rounds × K in one compiled call, so that Ctrl-C gets through
 _INTERPRETED_CALL_SIZE = 5_000
 _BLOCK_CELLS = 500_000
@@ -47,14 +48,14 @@ class Run:
         self.setting = game.setting
         self.params = game.learner.params_in_force()
         self.why_interpreted = ""
-        self.portable = is_portable(layout := Image(game).layout)
+        self.portable = is_portable(Image(game).layout)
         with located(match.name):
             if not self.portable:
-                refuse_global_randomness(outside_classes(layout))
+                refuse_own_randomness(game)
                 settle_types(game)
-            shown = tape.shown_columns(game)
+            shown = columns.shown_columns(game)
         self.shown = {column.name: column.quantity for column in shown}
-        self._columns, self.sum_columns = tape.all_columns(shown), tape.sum_columns(shown)
+        self._columns, self.sum_columns = columns.all_columns(shown), columns.sum_columns(shown)
         self._tape_class = tape.tape_class(shown)
         game.ledger = Ledger(self.setting, hindsight, averaged)
         game.tape = self._tape_class()
@@ -76,7 +77,7 @@ class Run:
     def block_size(self) -> int:
         """How many rounds to record at a time so that they fit in the processor's cache."""
         offers = self.setting.features + self.setting.experts * self.setting.arms
-        return max(16, _BLOCK_CELLS // (tape.height_of(self._columns, self.setting.arms) + offers))
+        return max(16, _BLOCK_CELLS // (columns.height_of(self._columns, self.setting.arms) + offers))
 
     def copy(self) -> "Run":
         """A checkpoint: an independent run at the same round."""
@@ -88,6 +89,10 @@ class Run:
         """Play these arms (from 0) in these rounds, in place of any earlier picks."""
         self.picks = dict(picks)
         self.game.script = Script.of_picks(picks, after=self.t)
+
+    def worth_compiling(self, rounds: int) -> bool:
+        """Whether a job of this many rounds should wait for the compiled loop."""
+        return not self.portable or rounds * (self.setting.arms + 10) >= _WORTH_COMPILING
 
     def is_warm(self) -> bool:
         """Whether `compile` would return at once."""
@@ -122,7 +127,7 @@ class Run:
 
     def sample(self, rounds: Ints, pulse: Callable[[int], None] | None = None) -> Record:
         """Play through the last of these increasing rounds, and record only them."""
-        height = tape.height_of(self._columns, self.setting.arms)
+        height = columns.height_of(self._columns, self.setting.arms)
         self.game.tape = taped = self._tape_class(rounds, height, whole_of=self.setting)
         try:
             self.skip(int(rounds[-1]) if len(rounds) else 0, pulse)
@@ -134,11 +139,11 @@ class Run:
         return record
 
     def sums_tape(self, rounds: Ints) -> tape.Tape:
-        return self._tape_class(rounds, tape.height_of(self.sum_columns, self.setting.arms))
+        return self._tape_class(rounds, columns.height_of(self.sum_columns, self.setting.arms))
 
-    def read(self, cells: Floats, columns: tuple[tape.Column, ...]) -> Record:
+    def read(self, cells: Floats, written: tuple[columns.Column, ...]) -> Record:
         """The record of a tape's cells, without the sums that were not kept."""
-        named, ledger = tape.split(cells, columns, self.setting.arms), self.game.ledger
+        named, ledger = columns.split(cells, written, self.setting.arms), self.game.ledger
         kept = {
             ("outcomes", "arm_totals", "epoch_totals", "best_total"): ledger.hindsight,
             ("expected_total", "expected_gap"): ledger.averaged,
@@ -155,8 +160,7 @@ class Run:
         """The compiled loop to use for a job of this many rounds, or None to interpret."""
         layout = machine.image.layout
         if layout not in self._kernels:
-            small = self.portable and rounds * (self.setting.arms + 10) < _WORTH_COMPILING
-            if self.mode == "auto" and small and not is_loaded(layout):
+            if self.mode == "auto" and not self.worth_compiling(rounds) and not is_loaded(layout):
                 return None
             self._kernels[layout] = kernel_for(layout)
         if isinstance(kernel := self._kernels[layout], str):

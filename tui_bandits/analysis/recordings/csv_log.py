@@ -19,7 +19,7 @@ from tui_bandits.api.record import DERIVED
 from tui_bandits.api.setting import Setting
 from tui_bandits.data.cells import TRUTHS, is_missing, is_number
 from tui_bandits.data.delimited import find_csv_layout, opened_text, rows_of
-from tui_bandits.engine.tape import ROUND, SUMS
+from tui_bandits.engine.columns import ROUND, SUMS
 from tui_bandits.errors import InputError, brief, located
 from tui_bandits.scenario.match import Match
 

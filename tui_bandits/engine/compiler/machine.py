@@ -16,14 +16,14 @@ _NO_COPIES = np.zeros((0, 4), dtype=np.int64)
 _bundled_digest = functools.cache(digest_of)
 
 
-def outside_classes(layout: Layout) -> set[type]:
+def _outside_classes(layout: Layout) -> set[type]:
     return {part.cls for part in layouts_in(layout) if not source.is_bundled(part.cls)}
 
 
 @functools.cache
 def is_portable(layout: Layout) -> bool:
     """Bundled code keeps to scalar arithmetic, which gives the same bits compiled or interpreted."""
-    return not outside_classes(layout)
+    return not _outside_classes(layout)
 
 
 def _digest(layout: Layout) -> str:
@@ -40,7 +40,7 @@ def kernel_for(layout: Layout) -> Any:
     if digest not in _kernels:
         from tui_bandits.engine.compiler.kernel import CannotCompile, build_kernel
 
-        checked = any(getattr(cls, "check_bounds", False) for cls in outside_classes(layout))
+        checked = any(getattr(cls, "check_bounds", False) for cls in _outside_classes(layout))
         try:
             _kernels[digest] = build_kernel(layout, digest, checked)
         except CannotCompile as error:
