@@ -27,7 +27,7 @@ def measure() -> list[tuple[str, str, str]]:
             file, costs = Path(folder, f"run.{suffix}"), {}
             for horizon in (20_000, 100_000, 1_000_000):  # the first only warms the cache
                 chosen = ["--learner", learner, "--set", f"horizon={horizon}"]
-                costs["record", horizon] = cost("record", scenario, "--out", file, *chosen)
+                costs["record", horizon] = cost("record", scenario, "--out", file, "--overwrite", *chosen)
                 costs["replay", horizon] = cost(
                     "replay", file, *(["--scenario", scenario, *chosen] * (suffix == "csv"))
                 )

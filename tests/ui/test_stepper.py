@@ -197,3 +197,16 @@ async def test_a_run_chosen_on_the_compare_screen_is_opened(pencil):
         await user.until(lambda: user.frame.subject.run == 4)
         await user.settle()
         assert_shows(user, headless(pencil, "hedge", 4, horizon=50), 9)
+
+
+@drives
+async def test_the_lessons_open_at_the_one_in_hand():
+    async with opened("hw3-4-clipping") as user:
+        await user.press("escape")
+        assert "tui-bandits open hw3-4-clipping" in user.text()
+
+
+@drives
+async def test_a_step_that_does_not_apply_shows_its_sides_the_true_way_round():
+    async with opened("hw1-2-ucb", size=(80, 24), round=60) as user:
+        assert "> 0.25" in user.text()

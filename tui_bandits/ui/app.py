@@ -66,10 +66,11 @@ class BanditsApp(App[str]):
 
         async def start(lesson: Lesson | None) -> None:
             if lesson:
-                stepper = stepper_for(Origin(str(lesson.path), self.origin.plugins if self.origin else ()))
+                self.origin = Origin(str(lesson.path), self.origin.plugins if self.origin else ())
+                stepper = stepper_for(self.origin)
                 await (self.switch_screen(stepper) if over_a_run else self.push_screen(stepper))
 
-        await self.push_screen(LessonList(can_go_back=over_a_run), start)
+        await self.push_screen(LessonList(over_a_run, self.origin.source if self.origin else ""), start)
 
     def action_toggle_dark(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

@@ -57,10 +57,11 @@ class LessonList(Screen[Lesson | None]):
         Binding("escape", "back", "back", tooltip="Back to the run"),
     ]
 
-    def __init__(self, can_go_back: bool) -> None:
+    def __init__(self, can_go_back: bool, current: str = "") -> None:
         super().__init__()
         self.can_go_back = can_go_back
         self.lessons = lessons()
+        self._current = current
 
     def compose(self) -> ComposeResult:
         pen, width = Pen.of(self.app), max(len(lesson.label) for lesson in self.lessons) + 2
@@ -77,6 +78,9 @@ class LessonList(Screen[Lesson | None]):
 
     def on_mount(self) -> None:
         self.query_one(OptionList).border_title = "lessons"
+        for index, lesson in enumerate(self.lessons):
+            if self._current in (lesson.path.stem, str(lesson.path)):
+                self.query_one(OptionList).highlighted = index
         self.query_one(VerticalScroll).border_title = "what to watch for"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -4,9 +4,11 @@ import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import warnings
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
@@ -16,7 +18,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import cgutils, errors, types
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.extending import intrinsic
 from numba.core.runtime import rtsys
@@ -56,6 +58,20 @@ def _play(address: int, first: int, runs: int, until: int, copies: Ints) -> None
         root_at(address).play(first + run, until)
         for row in range(len(copies)):
             _copy(copies[row, 0] + run * copies[row, 3], copies[row, 1], copies[row, 2])
+
+
+class _CheckedFile(IndexDataCacheFile):  # type: ignore[misc]
+    """Numba alone would run machine code that the disk has garbled."""
+
+    def save(self, key: Any, data: Any) -> None:
+        content = self._dump(data)
+        super().save(key, (zlib.crc32(content), content))
+
+    def load(self, key: Any) -> Any:
+        checksum, content = super().load(key) or (0, b"")
+        if checksum != zlib.crc32(content):
+            raise OSError("the cached loop is damaged")
+        return pickle.loads(content) if content else None
 
 
 class _BundledCache(FunctionCache):  # type: ignore[misc]
@@ -99,6 +115,7 @@ def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) ->
         with _numba_cache_in(folder):
             bundled = all(source.is_bundled(part.cls) for part in layouts_in(layout))
             dispatcher._cache = (_BundledCache if bundled else FunctionCache)(play)
+            dispatcher._cache._cache_file.__class__ = _CheckedFile
     if not (folder and any(folder.rglob("*.nbc"))):
         _prepare(layout)
     try:

@@ -87,7 +87,7 @@ class CompareScreen(Screen[Chosen | None]):
             yield Curves(classes="panel")
             yield Histogram(classes="panel")
         yield Standings(classes="panel")
-        yield Footer(show_command_palette=False, compact=True)
+        yield Footer(show_command_palette=False, compact=self.app.size.width < 110)
 
     def on_mount(self) -> None:
         self.query_one(Standings).styles.height = len(self.scenario.learners) + 3

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tui_bandits.analysis.proofs.standing import Status
 from tui_bandits.analysis.proofs.step import Reading
-from tui_bandits.api.claim import Claim
+from tui_bandits.api.claim import Claim, exceeds
 from tui_bandits.ui.drawing.bars import gauge
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
@@ -102,8 +102,16 @@ class _Rows:
         pen, now, claim = self.pen, reading.now, reading.claim
         if now is None:
             return []
-        left = "P" if claim.kind == "prob" else number(now.left)
-        sides = [pen(f" {left:>7} ", ink), pen(claim.relation, "muted"), pen(f" {number(now.right):<7} ", ink)]
+        relation, left = str(claim.relation), number(now.left)
+        if claim.kind == "prob":
+            left = "P"
+        elif exceeds(now.left, now.right):
+            relation = ">" if now.left > now.right else relation
+        elif now.left > now.right:  # by rounding alone
+            left = number(now.right)
+        elif relation == "=" and exceeds(now.right, now.left):
+            relation = "<"
+        sides = [pen(f" {left:>7} ", ink), pen(relation, "muted"), pen(f" {number(now.right):<7} ", ink)]
         sides = pen.fit(sides, max(_SIDES_WIDTH + pen.ascii_only, width_of(sides)))
         measured = reading.applies and claim.kind != "prob"
         tightness = gauge(pen, now.tightness, self.gauge_width, colour) if measured else []
