@@ -67,6 +67,12 @@ def test_a_recording_leaves_no_file(start, folder):
     assert os.listdir() == ["s.toml"]
 
 
+def test_a_replay(start, cli):
+    assert cli("record", "s.toml", "--set", "horizon=2e5", "--out", "run.jsonl").status == 0
+    job = start("replay", "run.jsonl", env={"TUI_BANDITS_CACHE": str(Path("cache").resolve())})
+    interrupt(job, Path("cache").exists, pause=0.3)
+
+
 def test_a_compiled_loop_that_never_returns(start, folder):
     body = "while now.t > 100_000 and self.spins >= 0: self.spins += now.random.uniform()"
     (folder / "mine.py").write_text(PLUGIN.format(body=body))

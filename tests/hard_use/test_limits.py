@@ -73,6 +73,22 @@ def test_a_recording_too_wide_for_csv(cli, folder):
     assert [file.name for file in folder.iterdir()] == ["s.toml"]
 
 
+def test_check_refuses_more_scores_than_it_can_hold(cli, folder):
+    learner = {"kind": "exp3", "expect": {"phase_total_1": [0, 1]}}
+    (folder / "s.toml").write_text(scenario(environment=rows("phases", 100, 2), runs=10**7, learner=[learner]))
+    refused = cli("check", "s.toml")
+    assert (refused.status, "200,000,000 numbers" in refused.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_large_learners_are_not_all_held_at_once(start, folder):
+    learners = [{"kind": "linucb", "name": str(number), "proof": ""} for number in range(100)]
+    environment = {"kind": "linear", "arms": 2, "features": 1000}  # 16 MB each
+    (folder / "s.toml").write_text(scenario(horizon=1, environment=environment, learner=learners))
+    job = start("check", "s.toml", limits={"AS": 2**30}, env={"OPENBLAS_NUM_THREADS": "1"})
+    assert (job.communicate()[1], job.returncode) == ("", 0)
+
+
 def test_a_setting_cannot_nest_deeper_than_a_file(cli):
     refused = cli("run", "s.toml", "--set", "exp3." + "a." * 2000 + "a=1")
     assert (refused.status, "32 deep" in refused.err) == (2, True)

@@ -66,15 +66,19 @@ class Scenario:
         return Match(self._stage[1], self.learner(learner), point, place)
 
     def matches(self) -> Iterator[Match]:
-        """Every learner at every point."""
+        """Every learner at every point, made one at a time."""
         for point in self.points:
-            matches = [self.match(learner.name, point) for learner in self.learners]
-            for name in self.sweep.keys() - self._used_names - {"horizon"}:
-                if len(self.sweep[name]) > 1:
-                    raise InputError(
-                        f'{self.label}: sweep: no formula uses `{name}`; write {name} = "{name}" where it should apply'
-                    )
-            yield from matches
+            for learner in self.learners if self._unused_names() else ():
+                self.match(learner.name, point)
+            for name in self._unused_names():
+                raise InputError(
+                    f'{self.label}: sweep: no formula uses `{name}`; write {name} = "{name}" where it should apply'
+                )
+            yield from (self.match(learner.name, point) for learner in self.learners)
+
+    def _unused_names(self) -> list[str]:
+        used = {*self._used_names, "horizon"}
+        return [name for name, values in self.sweep.items() if len(values) > 1 and name not in used]
 
     def with_data(self, data: Mapping[str, Any]) -> "Scenario":
         return Scenario(data, self.registry, self.label, self.folder)

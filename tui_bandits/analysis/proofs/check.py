@@ -12,7 +12,7 @@ from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.proofs.trial import Plan, Tallies, add_tallies, key_of, try_runs
 from tui_bandits.analysis.proofs.verdicts import Verdict
 from tui_bandits.analysis.runs.parallel import Progress, map_runs
-from tui_bandits.analysis.runs.scoring import Scores, joined
+from tui_bandits.analysis.runs.scoring import Scores, joined, refuse_oversize
 from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError, located
 from tui_bandits.registry import Registry
@@ -61,14 +61,15 @@ def check(
     for piece, (tallies, scores) in map_runs(scenario, work, tasks, jobs=jobs, progress=progress):
         entry = entries[key_of(piece.learner, piece.point)]
         add_tallies(entry.tallies, tallies)
-        entry.scores += [scores] if scores else []
+        if scores:
+            entry.add_scores(scores, last=piece.numbers.stop == numbers.stop)
 
     settings = None if isinstance(source, Mapping) else setting_words(set)
     return Report(
         scenario.title,
         len(numbers),
         [checked for entry in entries.values() for checked in entry.checked(settings, added_claims=bool(claims))],
-        [expected for entry in entries.values() for expected in entry.expected()],
+        [expected for entry in entries.values() for expected in entry.expected],
         list(dict.fromkeys(note for entry in entries.values() for note in entry.notes if note)),
     )
 
@@ -80,6 +81,7 @@ class _Entry:
         self.scenario, setting = scenario, match.setting
         with located(scenario.label):
             self.plan, self.claims = Plan.of(match), Tracker.of(match).claims
+            refuse_oversize(match, self.plan.metrics, len(numbers))
         idle = not self.plan.expectations and len(self.plan.ruled_out) == len(self.claims)
         seconds = (setting.arms + 5) * _SECONDS_PER_CELL + _SECONDS_PER_RUN / setting.horizon
         self.task = Task.of(
@@ -93,6 +95,7 @@ class _Entry:
         self.notes = match.stage.environment.note, why and f"{match.name} runs interpreted: {why}"
         self.tallies: Tallies = {}
         self.scores: list[Scores] = []
+        self.expected: list[Expected] = []
 
     def checked(self, settings: list[str] | None, *, added_claims: bool) -> Iterator[Checked]:
         """`settings` are the user's own, to pass on to `open`. They are None if there is no file to open."""
@@ -108,9 +111,11 @@ class _Entry:
             named: dict[str, Any] = {"id": claim.name, "kind": claim.kind, "formula": claim.formula}
             yield Checked(**vars(verdict), **named, learner=learner, point=point, open=opens)
 
-    def expected(self) -> Iterator[Expected]:
-        if self.scores:
-            scores, task = joined(self.scores), self.task
+    def add_scores(self, scores: Scores, *, last: bool) -> None:
+        """They are judged once the last arrives, so that only one entry's scores are held."""
+        self.scores.append(scores)
+        if last:
+            scores, task, self.scores = joined(self.scores), self.task, []
             for wanted in self.plan.expectations:
                 outcome = wanted.judge(scores, task.horizon, fewer_runs=scores.runs < self.scenario.runs)
-                yield Expected(**vars(outcome), learner=task.learner, point=task.point)
+                self.expected.append(Expected(**vars(outcome), learner=task.learner, point=task.point))

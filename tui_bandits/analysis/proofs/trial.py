@@ -34,6 +34,10 @@ class Plan:
     averaged: bool = False
     compiled: bool = False  # whether the whole job repays compiling, which a worker cannot tell from its share
 
+    @property
+    def metrics(self) -> list[str]:
+        return list(dict.fromkeys(wanted.metric for wanted in self.expectations if wanted.metric != PULLS))
+
     @classmethod
     def of(cls, match: Match) -> "Plan":
         expectations, tracker = read_expectations(match), Tracker.of(match)
@@ -77,8 +81,7 @@ def try_runs(
     tallies = (_follow if plan.every_round else _glance)(plan, match, numbers, pulse)
     if not plan.expectations:
         return tallies, None
-    metrics = list(dict.fromkeys(wanted.metric for wanted in plan.expectations if wanted.metric != PULLS))
-    return tallies, score_runs(match, numbers, pulse, metrics=metrics)
+    return tallies, score_runs(match, numbers, pulse, metrics=plan.metrics)
 
 
 def add_tallies(tallies: Tallies, later: Tallies) -> None:

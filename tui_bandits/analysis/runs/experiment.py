@@ -6,13 +6,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from tui_bandits import limits
 from tui_bandits.analysis.runs import provenance
 from tui_bandits.analysis.runs.entry import Entry
 from tui_bandits.analysis.runs.parallel import Progress, map_runs
 from tui_bandits.analysis.runs.result import Result, Tally
 from tui_bandits.analysis.runs.results import Results
-from tui_bandits.analysis.runs.scoring import CURVE_RUNS, Pulse, Scores, reported_metrics, score_runs
+from tui_bandits.analysis.runs.scoring import Pulse, Scores, refuse_oversize, reported_metrics, score_runs
 from tui_bandits.analysis.runs.store import Store
 from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError, unknown
@@ -96,7 +95,7 @@ def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tu
     for match in scenario.matches():
         metrics = reported_metrics(match, scenario.metrics)
         entries.append(Entry.of(match, metrics))
-        _refuse_oversize(entries[-1], match.setting.arms, scenario.runs, matches)
+        refuse_oversize(match, metrics, scenario.runs, matches)
         if entries[-1].note:
             note(entries[-1].note)
         tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=matches))
@@ -105,16 +104,6 @@ def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tu
         if traced:
             packages |= provenance.packages_of(match, metrics)
     return entries, tasks, packages
-
-
-def _refuse_oversize(entry: Entry, arms: int, runs: int, matches: int) -> None:
-    """Every run's scores are held for the learner in play, and a sample of them for all the others."""
-    scores = len(entry.columns)
-    if scores * runs + (matches - 1) * (arms + scores * min(runs, CURVE_RUNS)) > limits.RESULT_CELLS:
-        raise InputError(
-            f"the results would hold more than {limits.RESULT_CELLS:,} numbers (learners × points: {matches:,}, "
-            f"runs: {runs:,}, metrics: {scores:,}, arms: {arms:,}); lower one of these"
-        )
 
 
 def _score(match: Match, numbers: range, pulse: Pulse, *, asked: Sequence[str], curves: bool) -> Scores:

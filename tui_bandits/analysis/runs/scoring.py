@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_bandits import limits
 from tui_bandits.api.component import Floats, Ints
 from tui_bandits.api.metric import Metric
 from tui_bandits.api.record import Record
@@ -56,6 +57,16 @@ def columns_of(metric: Metric, setting: Setting) -> dict[str, str]:
     if not metric.by_phase or metric.unavailable(setting):
         return {metric.name: label}
     return {f"{metric.name}_{phase}": f"{label} {phase}" for phase in range(1, len(setting.phase_ends) + 2)}
+
+
+def refuse_oversize(match: Match, metrics: Iterable[str], runs: int, matches: int = 1) -> None:
+    """Every run's scores are held for the match in play, and a sample of them for each of the other `matches`."""
+    arms, scores = match.setting.arms, sum(len(columns_of(metric_named(match, m), match.setting)) for m in metrics)
+    if scores * runs + (matches - 1) * (arms + scores * min(runs, CURVE_RUNS)) > limits.RESULT_CELLS:
+        raise InputError(
+            f"the results would hold more than {limits.RESULT_CELLS:,} numbers (learners × points: {matches:,}, "
+            f"runs: {runs:,}, metrics: {scores:,}, arms: {arms:,}); lower one of these"
+        )
 
 
 def curve_rounds(setting: Setting) -> Ints:
