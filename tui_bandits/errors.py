@@ -40,13 +40,13 @@ def located(place: str) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error.__cause__
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def unknown(what: str, name: str, known: Iterable[str], *, otherwise: str = "") -> InputError:
     """The error for a name that is not among `known`, with the likeliest fix."""
     by_lower = {option.lower(): option for option in known}
     if close := difflib.get_close_matches(name[:100].lower(), by_lower, n=1):
         fix = f"did you mean {by_lower[close[0]]!r}?"
     else:
-        fix = "choose from " + ", ".join(sorted(by_lower.values())) if by_lower else "there are none"
+        fix = otherwise or ("choose from " + ", ".join(sorted(by_lower.values())) if by_lower else "there are none")
     return InputError(f"unknown {what} {brief(name)}; {fix}")
 
 

@@ -1,6 +1,7 @@
 """Reading a text file, and writing a file so that it is either whole or untouched."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from tui_bandits.errors import InputError
 
+Stamps = dict[Path, tuple[int, int] | None]
 _drafts: set[Path] = set()
 
 
@@ -26,15 +28,15 @@ def refuse_unwritable(path: Path, *, folder: bool = False) -> None:
         raise InputError(f"cannot write {path}: {nearest} is read-only")
 
 
-def refuse_replacing(path: Path, *, inputs: Iterable[Path], overwrite: bool, own_start: bytes = b"") -> None:
-    """An input is never replaced. Another file is with `overwrite`, or if it starts as the caller's own files do."""
+def refuse_replacing(path: Path, *, inputs: Iterable[Path], overwrite: bool, own: bytes = rb"\Z") -> None:
+    """An input is never replaced. Another file is with `overwrite`, or if its start matches the pattern `own`."""
     refuse_unwritable(path)
     if not os.path.exists(path):
         return
     if any(map(path.samefile, inputs)):
         raise InputError(f"cannot write {path}: the scenario reads that file; name another")
     with path.open("rb") as file:
-        if not overwrite and file.read(len(own_start) or 1) not in (b"", own_start):
+        if not overwrite and (start := file.read(2**20)) and not re.match(own, start):
             raise InputError(f"{path} already exists; name another file, or replace it with --overwrite")
 
 
@@ -80,3 +82,16 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text (it may be UTF-16); save it again as UTF-8") from None
+
+
+def stamps_of(paths: Iterable[Path]) -> Stamps:
+    """What changes when a file is saved; None for one that is missing."""
+
+    def stamp(path: Path) -> tuple[int, int] | None:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    return {path: stamp(path) for path in paths}

@@ -33,6 +33,17 @@ def user_folder() -> Path:
     return Path(os.environ.get("TUI_BANDITS_CONFIG") or platformdirs.user_config_path("tui-bandits")) / "plugins"
 
 
+def registry_of(plugins: "Plugins") -> "Registry":
+    """From a registry, or from one or several files and classes."""
+    if isinstance(plugins, Registry):
+        return plugins
+    given = [plugins] if isinstance(plugins, str | Path | type) else list(plugins)
+    registry = Registry(item for item in given if not isinstance(item, type))
+    for cls in (item for item in given if isinstance(item, type)):
+        registry.add_class(cls)
+    return registry
+
+
 class Registry:
     """Everything installed, plus the plugins in `files`.
 
@@ -78,7 +89,8 @@ class Registry:
         if clash := self._clashes.get((group, name)):
             raise InputError(clash)
         if name not in self._items[group]:
-            error = unknown(GROUPS[group], name, self._items[group])
+            fix = "see `tui-bandits list`, or load your own with --plugin FILE" if len(self._items[group]) > 20 else ""
+            error = unknown(GROUPS[group], name, self._items[group], otherwise=fix)
             skipped = "; ".join(problem.splitlines()[0] for problem in self.problems)
             raise InputError(f"{error} ({skipped})") if skipped else error
         return self._items[group][name]
@@ -87,6 +99,12 @@ class Registry:
         """Register a module, or any object with hook implementations."""
         self._register(plugin, origin or getattr(plugin, "__name__", repr(plugin)))
         self.added.append(plugin)
+
+    def add_class(self, cls: type) -> None:
+        if (group := getattr(cls, "group", None)) not in GROUPS:
+            raise InputError(f"{cls.__name__} is no plugin; it must extend Algorithm, Environment or the like")
+        self._enter(str(group), cls, cls.__module__)
+        self.added.append(cls)
 
     def _register(self, plugin: object, origin: str) -> None:
         wanted = getattr(plugin, "TUI_BANDITS_API", hooks.API_VERSION)
@@ -169,3 +187,6 @@ class Registry:
                     self.sources[path] = path.read_bytes()
                     del sys.modules[name]
             del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(file.parent))]
+
+
+Plugins = Registry | str | Path | type | Iterable[str | Path | type]

@@ -128,7 +128,8 @@ def test_the_bound_says_when_it_is_above_the_horizon(horizon, vacuous):
 )
 def test_a_breakpoint_finds_its_first_round(formula, first):
     made = match({"kind": "exp3", "eta": 1, "play": [1, 2, 1, 1]}, [[1, 0], [0, 0.1], [1, 0], [1, 0]])
-    assert Tracker.of(made).formula(formula).first(Run(made).record(4)) == first
+    true = np.atleast_2d(Tracker.of(made).formula(formula).values(Run(made).record(4))).any(0)
+    assert next(iter(np.flatnonzero(true)), None) == first
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from scipy import stats
 
 from tui_bandits.analysis.runs.entry import Column, Entry, Theory
 from tui_bandits.analysis.runs.rates import fit_rates
-from tui_bandits.analysis.runs.report import with_error
 from tui_bandits.analysis.runs.result import Tally
 from tui_bandits.analysis.runs.scoring import Scores
 from tui_bandits.analysis.runs.statistics import paired, reach, summarise
+from tui_bandits.analysis.tables import with_error
 
 
 def result_of(values, x=1, theory=None, higher_is_better=False):

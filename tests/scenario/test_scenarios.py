@@ -1,12 +1,13 @@
 import contextlib
 import copy
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import bundled_registry, suitable_environment
+from support import bundled_registry, coins, suitable_environment
 
-from tui_bandits import InputError, Run, load_scenario
+from tui_bandits import Algorithm, InputError, Run, check, load_scenario, record, run
 from tui_bandits.errors import PluginError
 from tui_bandits.scenario.files import save_scenario
 
@@ -131,3 +132,39 @@ def test_any_value_anywhere_runs_or_gives_a_message(data, junk):
             assert len(Run(load_scenario(scenario, plugins=registry).match(), mode="interpreted").record(30)) > 0
         except PluginError as crash:
             pytest.fail(str(crash))
+
+
+@pytest.mark.parametrize(
+    ("learner", "sweep"),
+    [
+        ({"kind": "exp3-gain"}, {"eta": [0.01, 0.2]}),
+        ({"kind": "clipped-exp3", "eta": 0.1, "gamma": "eta / 2"}, {"eta": [0.01, 0.2]}),
+        ({"kind": "exp3"}, {"K": [2, 5]}),
+    ],
+)
+def test_a_sweep_whose_name_is_hidden_from_every_formula_is_refused(registry, learner, sweep):
+    data = {"horizon": 9, "environment": coins(0, 1), "learner": [learner], "sweep": sweep}
+    with pytest.raises(InputError, match="no formula uses"):
+        run(data, plugins=registry)
+
+
+def test_python_callers_may_give_arrays_and_classes():
+    class Second(Algorithm):
+        def choose(self, now):
+            return 1
+
+    environment = {"kind": "constant", "losses": np.array([0.25, 0.5])}
+    data = {"environment": environment, "learner": [{"kind": "second"}], "sweep": {"horizon": np.array([4, 8])}}
+    assert [result["total"][0] for result in run(data, plugins=Second)] == [2, 4]
+
+
+def test_a_loaded_scenario_keeps_its_settings_and_takes_no_more(load, tmp_path):
+    loaded = load(set={"horizon": 20})
+    assert all("--set horizon=20" in claim.open for claim in check(loaded).claims if claim.run)
+    with pytest.raises(InputError, match="already loaded"):
+        record(loaded, tmp_path / "run.csv", set={"horizon": 7})
+
+
+def test_recording_to_a_csv_can_be_repeated(cli, tmp_path):
+    command = ["record", "first-steps", "--set", "horizon=5", "--out", tmp_path / "run.csv"]
+    assert [cli(*command).status, cli(*command).status] == [0, 0]

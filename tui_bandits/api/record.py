@@ -8,6 +8,9 @@ import numpy as np
 from tui_bandits.api.quantities import Quantity
 from tui_bandits.api.setting import Setting
 
+FROM_ONE = ("arm", "context", "recommended")
+"""The columns that count from 0 in a record, and from 1 wherever a person reads them."""
+
 
 class NotShown(AttributeError):
     """A record was asked for a quantity that the learner does not show. `name` says which."""

@@ -47,10 +47,8 @@ def descriptions(registry: Registry, name: str) -> list[Entry]:
     if name in (scenarios := bundled()):
         found.append(_scenario(name, scenarios[name]))
     if not found:
-        error = unknown("name", name, [*(known for group in GROUPS for known in registry.all(group)), *scenarios])
-        raise (
-            error if "did you mean" in str(error) else InputError(f"{str(error).split(';')[0]}; see `tui-bandits list`")
-        )
+        names = [*(known for group in GROUPS for known in registry.all(group)), *scenarios]
+        raise unknown("name", name, names, otherwise="see `tui-bandits list`")
     return found
 
 

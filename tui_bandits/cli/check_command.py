@@ -4,7 +4,6 @@ import typer
 
 from tui_bandits.cli import options
 from tui_bandits.cli.progress import progress_bar
-from tui_bandits.cli.run_command import Jobs
 
 Claims = Annotated[
     list[str] | None, typer.Option("--claim", metavar="ID_OR_FORMULA", help="Hold every learner to this claim too.")
@@ -15,7 +14,7 @@ def command(
     scenario: options.ScenarioArgument,
     json: options.Json = False,
     claims: Claims = None,
-    jobs: Jobs = None,
+    jobs: options.Jobs = None,
     plugins: options.Plugins = None,
     learner: options.Learner = None,
     settings: options.Settings = None,

@@ -31,14 +31,12 @@ def command(
 ) -> None:
     """Search for a small counterexample, and write it as a scenario. Exits 1 if it finds one."""
     from tui_bandits.analysis.falsify.search import falsify
-    from tui_bandits.analysis.proofs.opening import open_command
     from tui_bandits.scenario.files import save_scenario
+    from tui_bandits.scenario.opening import open_command
 
     loaded = options.load(scenario, plugins, settings, learner)
     if out:
-        refuse_replacing(
-            out, inputs=options.inputs(loaded), overwrite=overwrite, own_start=b'title = "A counterexample'
-        )
+        refuse_replacing(out, inputs=options.inputs(loaded), overwrite=overwrite, own=b'title = "A counterexample')
     with progress_bar("searching") as progress:
         finding = falsify(loaded, claim, tries=tries, progress=progress)
     if not (finding.refuted and finding.scenario and finding.moment):

@@ -22,6 +22,7 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Change a key: horizon=500, NAME.eta=0.1, gap=0.1."),
 ]
 RunNumber = Annotated[int, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", min=1, help="Use at most N cores; all by default.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE, whatever it holds.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

@@ -1,5 +1,6 @@
 """`tui-bandits record`"""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -24,8 +25,10 @@ def command(
     from tui_bandits.analysis.recordings.jsonl import START
     from tui_bandits.analysis.recordings.writer import record
 
+    # Our CSV has more columns after p, which tells it from a student's own log.
+    own = re.escape(START) + rb"|t,arm,outcome,(p_\d+,)+(?!p_)"
     loaded = options.load(scenario, plugins, settings, learner)
-    refuse_replacing(out, inputs=options.inputs(loaded), overwrite=overwrite, own_start=START)
+    refuse_replacing(out, inputs=options.inputs(loaded), overwrite=overwrite, own=own)
     with progress_bar("recording") as progress:
         played = record(loaded, out, run=run, progress=progress)
     if note := loaded.match().stage.environment.note:

@@ -6,7 +6,6 @@ import typer
 from tui_bandits.cli import options
 from tui_bandits.cli.progress import progress_bar
 
-Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", min=1, help="Use at most N cores; all by default.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Out = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Save results here as they come, or resume.")]
 Format = Annotated[str, typer.Option("--format", metavar="csv|parquet", help="The tables that --out writes.")]
@@ -21,7 +20,7 @@ def command(
     format: Format = "csv",
     overwrite: Overwrite = False,
     plot: Plot = None,
-    jobs: Jobs = None,
+    jobs: options.Jobs = None,
     cluster: Cluster = None,
     plugins: options.Plugins = None,
     learner: options.Learner = None,

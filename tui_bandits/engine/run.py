@@ -19,7 +19,7 @@ from tui_bandits.engine.stray_randomness import refuse_own_randomness
 from tui_bandits.errors import InputError, PluginError, located
 
 Mode = Literal["auto", "compiled", "interpreted"]
-_WORTH_COMPILING = 200_000  # rounds × (K + 10): about what Python plays while Numba loads
+_WORTH_COMPILING = 300_000  # rounds × (K + 10): about what Python plays while Numba loads
 _CALL_SIZE = 20_000_000  # rounds × K in one compiled call, so that Ctrl-C gets through
 _INTERPRETED_CALL_SIZE = 5_000
 _BLOCK_CELLS = 500_000

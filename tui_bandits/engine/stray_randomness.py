@@ -23,7 +23,8 @@ _FIX = (
 def refuse_own_randomness(game: Component) -> None:
     """Runs would share their noise or could not be repeated, and the arm drawn would be taken for certain."""
     for part in components_in(game):
-        if not source.is_bundled(cls := type(part)):
+        cls: type = type(part)
+        if not source.is_bundled(cls):
             for name, value in vars(part).items():
                 if isinstance(value, _GENERATORS):
                     raise InputError(f"`{name}` is a generator made in `start`, which every run would share; {_FIX}")

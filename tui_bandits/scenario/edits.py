@@ -17,6 +17,24 @@ def parse_value(text: str) -> Any:
         return text.strip()
 
 
+def written_value(value: Any) -> str:
+    """What `parse_value` reads as this value."""
+    import tomlkit
+
+    if value is None or (isinstance(value, str) and parse_value(value) == value):
+        return value or ""
+    holder = tomlkit.array()  # which keeps a table on one line
+    holder.append(value)
+    return holder.as_string()[1:-1]
+
+
+def setting_words(settings: Mapping[str, Any] | Iterable[str]) -> list[str]:
+    """Changes to a scenario, as `--set` takes them."""
+    if not isinstance(settings, Mapping):
+        return list(settings)
+    return [f"{key}={written_value(value)}" for key, value in settings.items()]
+
+
 def parse_settings(settings: Iterable[str], data: Mapping[str, Any]) -> dict[str, Any]:
     changes = {}
     for setting in settings:
@@ -46,6 +64,8 @@ def edited(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         else:
             table, path = result, key.split(".")
             if path[0] not in TOP_KEYS or path[0] == "learner":
+                if key == "T":
+                    raise InputError("set T as `horizon`")
                 own = [f"{name}.{path[-1]}" for name in learners]
                 raise unknown("key to set", key, [*TOP_KEYS, *(sweep if isinstance(sweep, dict) else ()), *own])
         _set(table, path, value)

@@ -11,10 +11,11 @@ from typing import Any
 from tui_bandits import limits
 from tui_bandits.errors import InputError, brief, located, unknown
 from tui_bandits.files import read_text, write_text
-from tui_bandits.registry import Registry
+from tui_bandits.registry import Plugins, registry_of
 from tui_bandits.scenario import edits
 from tui_bandits.scenario.scenario import Scenario
 
+TABLE_HINT = 'to play a table, write a scenario whose [environment] has kind = "table" and losses = "FILE"'
 Source = str | Path | Mapping[str, Any]
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\."""
 # Looked for first, since the parser's time and memory grow with the square of a dotted key's length.
@@ -34,10 +35,15 @@ def locate(source: str | Path) -> Path:
         return named[str(source)]
     if Path(source).suffix or len(Path(source).parts) != 1:
         raise InputError(f"there is no scenario file {source}")
-    raise unknown("scenario", str(source), [*named, *map(str, Path().glob("*.toml"))])
+    names = [*named, *map(str, Path().glob("*.toml"))]
+    if alike := [name for name in names if name.startswith(str(source)[:5])]:
+        raise unknown("scenario", str(source), alike)
+    raise unknown("scenario", str(source), names, otherwise="see `tui-bandits list`")
 
 
 def read_data(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet", ".npy"):
+        raise InputError(f"{path} is data, not a scenario; {TABLE_HINT}")
     text = read_text(path, limits.SCENARIO_BYTES)
     try:
         data = None if _DEEP_KEY.search(text) else tomllib.loads(text)
@@ -67,7 +73,7 @@ def _depth(data: Any) -> int:
 def load_scenario(
     source: Source,
     *,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     set: Mapping[str, Any] | Iterable[str] = (),
     learner: str | None = None,
 ) -> Scenario:
@@ -75,19 +81,46 @@ def load_scenario(
 
     `set` is as `--set`: {"horizon": 500} or ["horizon=500"]. `learner` keeps that learner alone.
     """
-    registry = plugins if isinstance(plugins, Registry) else Registry(plugins)
+    registry = registry_of(plugins)
     if isinstance(source, Mapping):
-        data, label, folder = dict(source), "scenario", Path()
+        data, label, folder = _plain(source), "scenario", Path()
     else:
         path = locate(source)
         data, label, folder = read_data(path), str(source), path.parent
+    set = [set] if isinstance(set, str) else set if isinstance(set, Mapping) else list(set)
     with located(label):
         if changes := set if isinstance(set, Mapping) else edits.parse_settings(set, data):
-            data = edits.edited(data, changes)
+            data = edits.edited(data, _plain(changes))
             _refuse_deep(data)
         if learner is not None:
             data = edits.only_learner(data, learner)
-    return Scenario(data, registry, label, folder.resolve())
+    scenario = Scenario(data, registry, label, folder.resolve())
+    scenario.settings = None if isinstance(source, Mapping) else edits.setting_words(_plain(set))
+    return scenario
+
+
+def as_scenario(
+    source: Source | Scenario, plugins: Plugins, set: Mapping[str, Any] | Iterable[str], learner: str | None = None
+) -> Scenario:
+    """For functions that take either a scenario or what `load_scenario` does."""
+    if not isinstance(source, Scenario):
+        return load_scenario(source, plugins=plugins, set=set, learner=learner)
+    if set or learner or (plugins and plugins is not source.registry):
+        raise InputError("this scenario is already loaded; give `plugins`, `set` and `learner` to load_scenario")
+    fresh = source.with_data(source.data)  # its data files may have changed since it read them
+    fresh.settings = source.settings
+    return fresh
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """With NumPy's arrays and numbers, tuples and paths as TOML would give them."""
+    if depth > limits.SCENARIO_DEPTH:
+        return _refuse_deep(None)
+    if isinstance(value, Mapping):
+        return {key: _plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item, depth + 1) for item in value]
+    return str(value) if isinstance(value, Path) else value.tolist() if hasattr(value, "tolist") else value
 
 
 def scenario_text(scenario: Scenario, folder: Path) -> str:

@@ -1,5 +1,6 @@
 """A scenario: checked data, and the matches that it describes."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping
@@ -22,6 +23,8 @@ class Scenario:
 
     def __init__(self, data: Mapping[str, Any], registry: Registry, label: str, folder: Path) -> None:
         self.data, self.registry, self.label, self.folder = dict(data), registry, label, folder
+        self.settings: list[str] | None = None
+        """The `--set` options that give it from the file named by `label`, if any do."""
         self.files: set[Path] = set()
         """The data files read so far."""
         self._used_names: set[str] = set()
@@ -84,7 +87,12 @@ class Scenario:
         return Scenario(data, self.registry, self.label, self.folder)
 
     def _scope(self, point: Point) -> Scope:
-        return Scope(self.registry, self.folder, point, used_names=self._used_names, used_files=self.files)
+        def read(name: str) -> float:
+            self._used_names.add(name)  # here, since a parameter or K may hide the sweep's name from a formula
+            return point[name]
+
+        names = {name: functools.partial(read, name) for name in point}
+        return Scope(self.registry, self.folder, names, used_files=self.files)
 
     def _whole(self, key: str, default: int, least: int, most: int) -> int:
         with located(key):

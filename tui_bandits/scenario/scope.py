@@ -62,7 +62,6 @@ class Scope:
     names: Mapping[str, float | Callable[[], float]]
     problem: Setting | None = None
     depth: int = 0
-    used_names: set[str] = field(default_factory=set)
     used_files: set[Path] = field(default_factory=set)
     held: _Held = field(default_factory=_Held)
 
@@ -81,8 +80,9 @@ class Scope:
 
         def lookup(name: str) -> float:
             if name not in known:
+                if len(name) > 1 and set(name) <= known.keys():
+                    raise InputError(f"unknown name {name!r}; did you mean {' * '.join(name)}?")
                 raise unknown("name", name, known)
-            self.used_names.add(name)
             value = known[name]
             return value() if callable(value) else value
 
@@ -129,6 +129,8 @@ class Scope:
             scope = scope.within(dataclasses.replace(self.problem or Setting(0, 0), **changes))
         if issubclass(cls, Algorithm):
             _refuse_mismatch(cls, scope.setting)
+            if cls.learn is Algorithm.learn and hasattr(cls, "update"):
+                raise InputError(f"{cls.name} has `update`, which nothing calls; name it `learn(self, seen)`")
         try:
             plugin: AnyPlugin = cls()
             plugin.scope, plugin.written = scope, table
@@ -174,6 +176,8 @@ class _Arguments:
 
     def assign(self) -> None:
         for key in self.table:
+            if key == "file" and key not in self.plugin.params and "columns" in self.plugin.params:
+                raise InputError('give the file as losses = "…" or gains = "…", whichever it holds')
             if key != "kind" and key not in self.plugin.params:
                 raise unknown(f"{self.plugin.name} key", key, [*self.plugin.params, *_keys_beside(self.plugin)])
         for name in self.plugin.params:

@@ -3,14 +3,14 @@
 import contextlib
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from tui_bandits.api.plugin import Plugin
 from tui_bandits.errors import InputError, PluginError, unknown
-from tui_bandits.registry import GROUPS, Registry
+from tui_bandits.registry import GROUPS, Plugins, Registry, registry_of
 from tui_bandits.testing.bench import Bench, Fault, Refused
 from tui_bandits.testing.checks import CHECKS
 
@@ -38,7 +38,7 @@ def conformance(
     target: Target,
     *,
     params: Mapping[str, Any] | None = None,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     quick: bool = False,
 ) -> Iterator[Finding]:
     """Test a class, everything in a file, or what is installed under a name.
@@ -88,8 +88,8 @@ def _findings(bench: Bench) -> Iterator[Finding]:
         yield Finding(bench.cls.name, bench.group, "indices in bounds", "fail" if strayed else "pass", detail)
 
 
-def _resolve(target: Target, plugins: Iterable[str | Path] | Registry) -> tuple[list[type[Plugin]], Registry]:
-    registry = plugins if isinstance(plugins, Registry) else Registry(plugins)
+def _resolve(target: Target, plugins: Plugins) -> tuple[list[type[Plugin]], Registry]:
+    registry = registry_of(plugins)
     if isinstance(target, type):
         return [target], registry
     if Path(target).suffix != ".py" and not Path(target).is_file():

@@ -27,7 +27,7 @@ class LogBarrier(Algorithm):
     theory = "sqrt(K * Lstar * log(T)) + K * log(T)"
     feedback = ("bandit",)
 
-    eta: float = param(None, above=0, symbol="η", help="learning rate")
+    eta: float = param(None, above=0, at_most=1e100, symbol="η", help="learning rate")
     hint: float = param(None, at_least=0, symbol="L̄", help='a promise that L* is at most this; "Lstar" is exact')
 
     epoch: int = show("epoch")

@@ -13,7 +13,7 @@ class UCB(IndexPolicy):
     unbounded = True
 
     delta: float = param("1 / (K * T ** 2)", above=0, below=1, symbol="δ", help="chance that one interval fails")
-    sigma: float = param(1, above=0, symbol="σ", help="the noise is taken to be σ-sub-Gaussian")
+    sigma: float = param(1, above=0, at_most=1e100, symbol="σ", help="the noise is taken to be σ-sub-Gaussian")
 
     def start(self, arms: int) -> None:
         super().start(arms)

@@ -2,11 +2,9 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tui_bandits.analysis.proofs.opening import open_command, setting_words
 from tui_bandits.analysis.proofs.report import Checked, Expected, Report
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.proofs.trial import Plan, Tallies, add_tallies, key_of, try_runs
@@ -15,9 +13,11 @@ from tui_bandits.analysis.runs.parallel import Progress, map_runs
 from tui_bandits.analysis.runs.scoring import Scores, joined, refuse_oversize
 from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError, located
-from tui_bandits.registry import Registry
-from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.registry import Plugins
+from tui_bandits.scenario.edits import setting_words
+from tui_bandits.scenario.files import Source, as_scenario
 from tui_bandits.scenario.match import Match
+from tui_bandits.scenario.opening import open_command
 from tui_bandits.scenario.scenario import Scenario
 
 _SECONDS_PER_CELL, _SECONDS_PER_RUN = 5e-8, 3e-3  # of following claims: rough, to share out the work
@@ -26,7 +26,7 @@ _SECONDS_PER_CELL, _SECONDS_PER_RUN = 5e-8, 3e-3  # of following claims: rough, 
 def check(
     source: Source | Scenario,
     *,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     set: Mapping[str, Any] | Sequence[str] = (),
     learner: str | None = None,
     claims: Sequence[str] = (),
@@ -44,12 +44,8 @@ def check(
     """
     if runs is not None and runs < 1:
         raise InputError(f"runs must be at least 1, but is {runs}")
-    if not isinstance(source, Scenario):
-        scenario = load_scenario(source, plugins=plugins, set=set, learner=learner)
-    elif plugins or set or learner:
-        raise InputError("give `plugins`, `set` and `learner` to load_scenario, or give check the scenario's file")
-    else:
-        scenario = source
+    scenario = as_scenario(source, plugins, set, learner)
+    settings = scenario.settings
     if claims:
         tables = [{**table, "claims": [*table.get("claims", ()), *claims]} for table in scenario.data["learner"]]
         scenario = scenario.with_data({**scenario.data, "learner": tables})
@@ -64,7 +60,6 @@ def check(
         if scores:
             entry.add_scores(scores, last=piece.numbers.stop == numbers.stop)
 
-    settings = None if isinstance(source, Mapping) else setting_words(set)
     return Report(
         scenario.title,
         len(numbers),

@@ -8,14 +8,13 @@ import numpy as np
 
 from tui_bandits.api.claim import Claim, Relation, Sides
 from tui_bandits.api.metric import Metric
-from tui_bandits.api.record import DERIVED, NotShown, Record
+from tui_bandits.api.record import DERIVED, FROM_ONE, NotShown, Record
 from tui_bandits.api.rounds import Block, Rounds
 from tui_bandits.errors import InputError, brief, located, unknown
 from tui_bandits.formula import Formula
 
 Names = Mapping[str, float | Callable[[], float]]
 
-_FROM_ONE = ("arm", "context", "recommended")
 _RELATIONS: dict[type, Relation] = {ast.LtE: "≤", ast.GtE: "≤", ast.Lt: "<", ast.Gt: "<", ast.Eq: "="}
 
 
@@ -33,11 +32,6 @@ class RoundFormula:
         except NotShown as error:
             raise InputError(f"formula {brief(self.text)}: {error}") from None
         return np.broadcast_to(value, (*np.shape(value)[:-1], len(record)))
-
-    def first(self, record: Record) -> int | None:
-        """As a breakpoint: the index of the first round in which it is true, of any arm."""
-        hits = np.atleast_2d(np.abs(self.values(record)) > 0).any(0)
-        return int(hits.argmax()) if hits.any() else None
 
     def conjecture(self) -> Claim:
         """The claim that it is true in every round, of every arm."""
@@ -68,7 +62,7 @@ class RoundFormula:
         record = block.record
         params = [key for key, value in record.params.items() if not isinstance(value, str)]
         if name in record.columns or name in DERIVED or name in params:
-            return record[name] + 1 if name in _FROM_ONE else record[name]
+            return record[name] + 1 if name in FROM_ONE else record[name]
         if name in self._metrics:
             return block.metric(name)
         if name in self._names:

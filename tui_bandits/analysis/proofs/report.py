@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tui_bandits.analysis.proofs.expectations import Outcome
+from tui_bandits.analysis.proofs.step import NOT_SHOWN
 from tui_bandits.analysis.proofs.verdicts import Verdict
-from tui_bandits.analysis.runs.report import Table, as_text, exact, number, with_error
+from tui_bandits.analysis.tables import Table, as_text, exact, number, with_error
 from tui_bandits.errors import one_line
 from tui_bandits.scenario.scenario import Point
 
@@ -84,6 +85,11 @@ class Report:
         statuses = [c.status for c in self.claims] + [e.status for e in self.expectations]
         counts = ", ".join(f"{status} {statuses.count(status)}" for status in sorted(set(statuses)))
         summary = f"{one_line(self.title)}, {self.runs:,} run{'s' * (self.runs > 1)}: {counts}."
+        if unread := sum(NOT_SHOWN in claim.reason for claim in self.claims):
+            summary += (
+                f"\n{unread} of these were not checked, because the learner does not show what they read. Declare a "
+                'field in its class, as in weight = show("weight") or estimate = show("estimate", after=True).'
+            )
         if not statuses:
             summary = "There is nothing to check. Give a learner a `proof`, `claims` or `expect`."
         return "\n\n".join([*(as_text([table]).rstrip() for table in tables), *self.failures, summary])

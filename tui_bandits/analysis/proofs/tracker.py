@@ -55,7 +55,7 @@ class Tracker:
         registry, proof = match.stage.scope.registry, match.learner.proof
         if proof is None:  # an algorithm may name a proof whose claims are not installed
             proof = match.algorithm.proof if match.algorithm.proof in proof_names(registry) else ""
-        names = dict(match.stage.scope.names)
+        names: dict[str, Any] = {name: match.stage.scope.number(name) for name in match.stage.scope.names}
         if match.setting.hindsight and not match.setting.reactive:
             names.setdefault("Lstar", functools.partial(match.stage.best_loss, run))
         with located(f"learner {brief(match.name)}"):

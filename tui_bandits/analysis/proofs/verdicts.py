@@ -136,7 +136,7 @@ def _decide(claim: Claim, runs: Floats, low: Floats, high: Floats) -> tuple[Stat
     if runs.min() < FEWEST_RUNS:
         return "inconclusive", f"it takes at least {FEWEST_RUNS} runs to judge", row
     if exceeds(0.0, low[row]) or claim.relation == "=":
-        return "inconclusive", f"too close to call {over}", row
+        return "inconclusive", f"{runs[row]:,.0f} runs are too few to tell", row
     return "holds", over, row
 
 

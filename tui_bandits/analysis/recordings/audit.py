@@ -8,10 +8,10 @@ import numpy as np
 
 from tui_bandits.analysis.recordings.bounds import Bounds, laws_of
 from tui_bandits.analysis.recordings.close_calls import NEAR, SCORES, other_decisions
-from tui_bandits.analysis.recordings.log import FROM_ONE, Columns, Log
+from tui_bandits.analysis.recordings.log import Columns, Log
 from tui_bandits.analysis.recordings.rerun import Reference, Rerun
 from tui_bandits.analysis.recordings.rounding import Rounding
-from tui_bandits.api.record import Record
+from tui_bandits.api.record import FROM_ONE, Record
 from tui_bandits.errors import InputError
 
 _ENGINE = ("arm", "epoch_start", "recommended", "stopped")

@@ -21,6 +21,7 @@ from tui_bandits.data.cells import TRUTHS, is_missing, is_number
 from tui_bandits.data.delimited import find_csv_layout, opened_text, rows_of
 from tui_bandits.engine.columns import ROUND, SUMS
 from tui_bandits.errors import InputError, brief, located
+from tui_bandits.scenario.files import TABLE_HINT
 from tui_bandits.scenario.match import Match
 
 _REQUIRED = ("t", "arm", "outcome", "p")
@@ -178,7 +179,8 @@ def _find_columns(names: Sequence[str]) -> tuple[dict[str, Any], int]:
         if not isinstance(places.get(name), list if name == "p" else int):
             lacks = "the columns p_1 … p_K, with none left out" if name == "p" else f"a column `{name}`"
             raise InputError(
-                f"its header, {brief(', '.join(names))}, lacks {lacks}; it needs t, arm, outcome, p_1 … p_K"
+                f"its header, {brief(', '.join(names))}, lacks {lacks}; a log needs t, arm, outcome, p_1 … p_K"
+                + f". Or, {TABLE_HINT}" * (name == "t")
             )
     if not 2 <= len(places["p"]) <= limits.ARMS:
         raise InputError(f"it needs a column of p for each arm, from 2 to {limits.ARMS:,} of them")

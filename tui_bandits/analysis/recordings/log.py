@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from tui_bandits.analysis.recordings.header import Header, round_columns
+from tui_bandits.api.record import FROM_ONE
 from tui_bandits.errors import InputError, located
 from tui_bandits.scenario.match import Match
 
@@ -17,7 +18,6 @@ Columns = dict[str, Any]
 
 BLOCK_BYTES = 6 * 2**20
 LINE_BYTES = 128 * 2**20
-FROM_ONE = ("arm", "context", "recommended")
 _WHOLE = ("t", "epoch_start", *FROM_ONE)
 _FLAGS = ("forced", "stopped", "awake")
 

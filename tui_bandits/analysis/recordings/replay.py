@@ -14,8 +14,8 @@ from tui_bandits.analysis.recordings.recording import read_log
 from tui_bandits.analysis.recordings.rerun import Reference
 from tui_bandits.analysis.recordings.rounding import FEWEST_DIGITS, Rounding, find_roundings
 from tui_bandits.errors import InputError, located, one_line, unknown
-from tui_bandits.registry import Registry
-from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.registry import Plugins, registry_of
+from tui_bandits.scenario.files import Source, as_scenario
 from tui_bandits.scenario.scenario import Scenario
 
 _LEAN_STEPS = 16
@@ -55,7 +55,7 @@ def replay(
     *,
     learner: str | None = None,
     run: int | None = None,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     set: Mapping[str, Any] | Iterable[str] = (),
     decimals: int | None = None,
 ) -> Replay:
@@ -64,9 +64,8 @@ def replay(
     A CSV needs a `scenario`. `decimals` says how it was rounded, where that cannot be told from its numbers.
     """
     log = read_log(Path(path))
-    registry = plugins if isinstance(plugins, Registry) else Registry(plugins)
     if scenario is not None:
-        scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario, plugins=registry, set=set)
+        scenario = as_scenario(scenario, plugins, set)
         recorded = [table.name for table in scenario.learners if table.name == log.header.learner]
         point = log.header.point if log.header.point.keys() == scenario.sweep.keys() and not set else None
         match = scenario.match(learner or next(iter(recorded), None), point)
@@ -80,7 +79,7 @@ def replay(
         with located(str(path)):
             if learner not in (None, log.header.learner):
                 raise unknown("learner", str(learner), [log.header.learner])
-            reference = Reference.of_header(log.header, registry, log.path.parent)
+            reference = Reference.of_header(log.header, registry_of(plugins), log.path.parent)
     if log.rounds > reference.setting.horizon:
         raise InputError(
             f"{path} has {log.rounds:,} rounds, but the horizon is {reference.setting.horizon:,}; "

@@ -12,13 +12,12 @@ from tui_bandits.analysis.recordings.jsonl import write_jsonl
 from tui_bandits.analysis.recordings.log import Columns, as_written
 from tui_bandits.analysis.recordings.rerun import Reference
 from tui_bandits.api.record import Record
-from tui_bandits.engine.compiler.machine import Machine
 from tui_bandits.engine.run import Run
 from tui_bandits.errors import InputError
 from tui_bandits.files import refuse_replacing, replacing
-from tui_bandits.registry import Registry
+from tui_bandits.registry import Plugins
 from tui_bandits.scenario.edits import only_learner
-from tui_bandits.scenario.files import Source, load_scenario, scenario_text
+from tui_bandits.scenario.files import Source, as_scenario, scenario_text
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
 
@@ -30,7 +29,7 @@ def record(
     learner: str | None = None,
     run: int = 1,
     point: Mapping[str, float] | None = None,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     set: Mapping[str, Any] | Iterable[str] = (),
     progress: Callable[[float], None] = lambda share: None,
 ) -> Run:
@@ -38,11 +37,13 @@ def record(
     path = Path(out)
     if path.suffix.lower() not in (".jsonl", ".csv"):
         raise InputError(f"cannot record to {path}: its name must end in .jsonl or .csv")
-    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario, plugins=plugins, set=set)
+    scenario = as_scenario(scenario, plugins, set)
     match = scenario.match(learner, dict(point or {}))
     refuse_replacing(path, inputs=scenario.files, overwrite=True)
     played = Run(match, run)
-    played.mode = "compiled" if played.kernel(Machine(played.game), match.setting.horizon) else "interpreted"
+    worth_it = played.worth_compiling(match.setting.horizon)
+    played.why_interpreted = played.compile() if worth_it else ""
+    played.mode = "compiled" if worth_it and not played.why_interpreted else "interpreted"
     records = played.blocks()
     if not len(first := next(records)):
         raise InputError(f"{scenario.label}: the run ends before its first round")

@@ -14,10 +14,10 @@ from tui_bandits.analysis.runs.results import Results
 from tui_bandits.analysis.runs.scoring import Pulse, Scores, refuse_oversize, reported_metrics, score_runs
 from tui_bandits.analysis.runs.store import Store
 from tui_bandits.analysis.runs.tasks import Task
-from tui_bandits.errors import InputError, unknown
+from tui_bandits.errors import unknown
 from tui_bandits.files import write_text
-from tui_bandits.registry import Registry
-from tui_bandits.scenario.files import Source, load_scenario
+from tui_bandits.registry import Plugins
+from tui_bandits.scenario.files import Source, as_scenario
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
 
@@ -27,7 +27,7 @@ FORMATS = ("csv", "parquet")
 def run(
     scenario: Scenario | Source,
     *,
-    plugins: Iterable[str | Path] | Registry = (),
+    plugins: Plugins = (),
     set: Mapping[str, Any] | Iterable[str] = (),
     learner: str | None = None,
     jobs: int | None = None,
@@ -48,12 +48,7 @@ def run(
     """
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
-    if not isinstance(scenario, Scenario):
-        scenario = load_scenario(scenario, plugins=plugins, set=set, learner=learner)
-    elif plugins or set or learner:
-        raise InputError("this scenario is already loaded; give `plugins`, `set` and `learner` to load_scenario")
-    else:
-        scenario = scenario.with_data(scenario.data)  # its data files may have changed since it read them
+    scenario = as_scenario(scenario, plugins, set, learner)
     entries, tasks, packages = _survey(scenario, functools.cache(note), traced=out is not None)
     store = None
     if out is not None:

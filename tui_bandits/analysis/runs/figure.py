@@ -18,10 +18,10 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from tui_bandits.analysis.runs.rates import fit_rate, lines_along, swept_axes
-from tui_bandits.analysis.runs.report import exact, with_error
 from tui_bandits.analysis.runs.result import Result
 from tui_bandits.analysis.runs.scoring import CURVE_RUNS
 from tui_bandits.analysis.runs.statistics import reach
+from tui_bandits.analysis.tables import exact, with_error
 from tui_bandits.errors import InputError, one_line
 from tui_bandits.files import refuse_unwritable, replacing
 

@@ -14,6 +14,7 @@ from tui_bandits.analysis.runs import provenance
 from tui_bandits.analysis.runs.scoring import Pulse
 from tui_bandits.analysis.runs.tasks import Task
 from tui_bandits.errors import InputError
+from tui_bandits.files import stamps_of
 from tui_bandits.registry import Registry, user_folder
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
@@ -27,7 +28,7 @@ class Matches:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self._stamps = {file: _stamp(file) for file in scenario.files}
+        self._stamps = stamps_of(scenario.files)
         self._last: Match | None = None
 
     def of(self, task: Task) -> Match:
@@ -35,7 +36,7 @@ class Matches:
         if last is None or (last.name, last.point) != (task.learner, task.point):
             self._last = last = self.scenario.match(task.learner, task.point)
             for file, stamp in self._stamps.items():
-                if _stamp(file) != stamp:
+                if stamps_of([file])[file] != stamp:
                     raise InputError(f"{file} changed while the runs were being played; start again")
         return last
 
@@ -103,7 +104,3 @@ def _rebuilt(recipe: Recipe) -> tuple[Matches, tempfile.TemporaryDirectory[str]]
 def _packed(file: Path) -> str:
     """A relative path that keeps the file's name, and its place among its neighbours."""
     return Path(*file.parent.resolve().parts[1:], file.name).as_posix()
-
-
-def _stamp(file: Path) -> tuple[int, int] | None:
-    return (file.stat().st_mtime_ns, file.stat().st_size) if file.exists() else None

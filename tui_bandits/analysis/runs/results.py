@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tui_bandits.analysis.runs import report
 from tui_bandits.analysis.runs.rates import Rate, fit_rates
 from tui_bandits.analysis.runs.result import Result
+from tui_bandits.analysis.tables import Table, as_latex, as_markdown, as_text
 from tui_bandits.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -86,17 +87,17 @@ class Results:
         return drawn
 
     def to_markdown(self) -> str:
-        return report.as_markdown(self._tables(), self.notes)
+        return as_markdown(self._tables(), self.notes)
 
     def to_latex(self) -> str:
-        return report.as_latex(self._tables())
+        return as_latex(self._tables())
 
     def __repr__(self) -> str:
-        return report.as_text(self._tables())
+        return as_text(self._tables())
 
     _repr_markdown_ = to_markdown
 
-    def _tables(self) -> list[report.Table]:
+    def _tables(self) -> list[Table]:
         return report.tables(self.title, self._results, self.metric, self.rates)
 
 

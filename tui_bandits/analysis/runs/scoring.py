@@ -53,7 +53,7 @@ def reported_metrics(match: Match, asked: Iterable[str] = ()) -> list[str]:
 
 def columns_of(metric: Metric, setting: Setting) -> dict[str, str]:
     """The names that a metric is reported under, with their labels."""
-    label = getattr(metric, "label", metric.name)
+    label = metric.label
     if not metric.by_phase or metric.unavailable(setting):
         return {metric.name: label}
     return {f"{metric.name}_{phase}": f"{label} {phase}" for phase in range(1, len(setting.phase_ends) + 2)}

@@ -9,7 +9,6 @@ from tui_bandits.engine.run import Run
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Point
 
-_WORTH_COMPILING = 0.4  # seconds of Python: about what loading the compiler takes
 _REWIND, _REBUILD = 2e-7, 2e-3  # seconds of Python between one run and the next
 
 
@@ -35,7 +34,7 @@ class Task:
         """
         horizon, arms = match.setting.horizon, match.setting.arms
         run, interpreted = Run(match), horizon * (arms + 10) * 1e-6
-        compiles = not run.portable or interpreted * len(numbers) * alike > _WORTH_COMPILING
+        compiles = run.worth_compiling(horizon * len(numbers) * alike)
         why = run.compile() if compiles else ""
         fast = compiles and not why
         python = (_REBUILD if match.varies_by_run or not fast else _REWIND) + horizon * python_per_round

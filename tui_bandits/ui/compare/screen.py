@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from tui_bandits.analysis.runs.comparison import LEAST_RUNS, MOST_RUNS, Comparison
-from tui_bandits.analysis.runs.report import exact
+from tui_bandits.analysis.tables import exact
 from tui_bandits.scenario.scenario import Point, Scenario
 from tui_bandits.ui.compare.curves import Curves
 from tui_bandits.ui.compare.histogram import Histogram

@@ -5,8 +5,8 @@ import math
 from textual import events
 from textual.message import Message
 
-from tui_bandits.analysis.runs.report import with_error
 from tui_bandits.analysis.runs.statistics import Difference
+from tui_bandits.analysis.tables import with_error
 from tui_bandits.ui.compare.view import Panel, View
 from tui_bandits.ui.drawing.bars import interval
 from tui_bandits.ui.drawing.numbers import number

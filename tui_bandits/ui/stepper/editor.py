@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tui_bandits.api.plugin import Plugin
-from tui_bandits.scenario.edits import parse_value
+from tui_bandits.scenario.edits import parse_value, written_value
 from tui_bandits.ui.dialogs import Field
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.stepper.live import Live
@@ -14,12 +14,12 @@ _LONGEST = 400  # a longer value, such as a table typed inline, is better edited
 
 def fields_of(live: Live) -> list[Field]:
     data, match = live.scenario.data, live.match
-    horizon = _written(live.point.get("horizon", data.get("horizon")))
+    horizon = written_value(live.point.get("horizon", data.get("horizon")))
     fields = [
         *_parameters(match.prototype, match.learner.table, live.learner, ""),
         *_parameters(match.stage.environment, data["environment"], "environment", "env. "),
         Field("horizon", "horizon T", horizon, f"{live.setting.horizon}", "The number of rounds. Tunings follow it."),
-        Field("seed", "seed", _written(data.get("seed")), "0", "Another seed gives other luck."),
+        Field("seed", "seed", written_value(data.get("seed")), "0", "Another seed gives other luck."),
     ]
     return [field for field in fields if len(field.value) <= _LONGEST]
 
@@ -32,24 +32,13 @@ def _parameters(plugin: Plugin, table: Mapping[str, Any], owner: str, prefix: st
     in_force = plugin.params_in_force()
     for name, declared in plugin.params.items():
         value = in_force.get(name)
-        shown = number(value, 4) if isinstance(value, float) else _written(value)
+        shown = number(value, 4) if isinstance(value, float) else written_value(value)
         formula = f" = {declared.default}" if isinstance(declared.default, str) and isinstance(value, float) else ""
         allowed = ", ".join([*declared.choices, *(f"{sign} {bound}" for sign, bound in declared.bounds())])
         yield Field(
             f"{owner}.{name}",
             f"{prefix}{name} {declared.symbol or ''}",
-            _written(table.get(name)),
+            written_value(table.get(name)),
             "default" if name in table else f"{shown}{formula}" if shown else "not set",
             f"{declared.help}{f' ({allowed})' * bool(allowed)}\nA number may be a formula. Empty gives the default.",
         )
-
-
-def _written(value: Any) -> str:
-    """What `parse_value` reads as this value."""
-    import tomlkit
-
-    if value is None or (isinstance(value, str) and parse_value(value) == value):
-        return value or ""
-    holder = tomlkit.array()
-    holder.append(value)
-    return holder.as_string()[1:-1]

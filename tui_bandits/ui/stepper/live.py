@@ -12,12 +12,13 @@ from tui_bandits.api.record import Record
 from tui_bandits.engine.live_run import Compilation, LiveRun, checkpoint_bytes
 from tui_bandits.engine.run import Run
 from tui_bandits.errors import InputError, located
+from tui_bandits.files import Stamps, stamps_of
 from tui_bandits.registry import Registry
 from tui_bandits.scenario.edits import edited
 from tui_bandits.scenario.files import load_scenario, locate, save_scenario
 from tui_bandits.scenario.scenario import Scenario
 from tui_bandits.ui.drawing.pen import one_paragraph
-from tui_bandits.ui.stepper.subject import Origin, Stamps, Subject, stamps_of
+from tui_bandits.ui.stepper.subject import Origin, Subject
 
 
 class Live(Subject):

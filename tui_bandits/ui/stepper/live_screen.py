@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 from textual.binding import BindingType
 
 from tui_bandits import limits
-from tui_bandits.analysis.proofs.opening import open_command, setting_words
 from tui_bandits.engine.game import LEAST_FORCED_P
 from tui_bandits.errors import InputError
+from tui_bandits.scenario.edits import setting_words
+from tui_bandits.scenario.opening import open_command
 from tui_bandits.ui.dialogs import Form, ask, whole_number
 from tui_bandits.ui.stepper.editor import changes_in, fields_of
 from tui_bandits.ui.stepper.live import Live

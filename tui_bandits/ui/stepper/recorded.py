@@ -6,9 +6,10 @@ from pathlib import Path
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.recordings.recording import Playback, open_recording
 from tui_bandits.errors import InputError
+from tui_bandits.files import stamps_of
 from tui_bandits.registry import Registry
 from tui_bandits.ui.drawing.pen import one_paragraph
-from tui_bandits.ui.stepper.subject import Origin, Subject, stamps_of
+from tui_bandits.ui.stepper.subject import Origin, Subject
 
 
 class Recorded(Subject):

@@ -11,6 +11,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.widgets import Footer
 
+from tui_bandits.files import Stamps, stamps_of
 from tui_bandits.ui.dialogs import Notice, ask, whole_number
 from tui_bandits.ui.drawing.pen import Pen
 from tui_bandits.ui.stepper.breakpoints import Breakpoint, WhenTrue, ready_made
@@ -28,7 +29,7 @@ from tui_bandits.ui.stepper.panels.regret import RegretPanel
 from tui_bandits.ui.stepper.panels.step import StepPanel
 from tui_bandits.ui.stepper.player import Player
 from tui_bandits.ui.stepper.session import Session
-from tui_bandits.ui.stepper.subject import Stamps, Subject, stamps_of
+from tui_bandits.ui.stepper.subject import Subject
 
 _STATUS_SECONDS = 0.1
 _WATCH_SECONDS = 0.3

@@ -1,6 +1,6 @@
 """What the stepper shows: one run, live or recorded. A change makes a new subject."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,9 @@ from tui_bandits.api.metric import Metric
 from tui_bandits.api.record import Record
 from tui_bandits.api.setting import Setting
 from tui_bandits.engine.timeline import Source
+from tui_bandits.files import Stamps
 from tui_bandits.registry import Registry
 from tui_bandits.ui.stepper.words import stock_narration
-
-Stamps = dict[Path, tuple[int, int] | None]
 
 
 @dataclass(frozen=True)
@@ -83,14 +82,3 @@ class Subject:
         offered.sort(key=lambda metric: (not metric.by_default(self.setting), metric.rank))
         asked = [metric for name in self.asked_metrics for metric in known if metric.name == name]
         return {metric.name: metric for metric in sorted(asked + offered, key=lambda metric: not metric.is_regret)}
-
-
-def stamps_of(paths: Iterable[Path]) -> Stamps:
-    def stamp(path: Path) -> tuple[int, int] | None:
-        try:
-            status = path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    return {path: stamp(path) for path in paths}

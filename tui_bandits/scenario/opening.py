@@ -2,9 +2,8 @@
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from tui_bandits.errors import one_line
 from tui_bandits.registry import Registry
@@ -20,7 +19,7 @@ def open_command(
 ) -> str:
     here = Path.cwd()
     files = [file.relative_to(here) if file.is_relative_to(here) else file for file in registry.files]
-    options = [("--plugin", str(file)) for file in files] + [("--set", setting) for setting in settings]
+    options = [("--plugin", str(file)) for file in files] + [("--set", setting) for setting in dict.fromkeys(settings)]
     place = (("--learner", learner), ("--run", run), ("--round", round))
     words = [str(word) for option in (*options, *place) if option[1] is not None for word in option]
     return " ".join(map(_quoted, ["tui-bandits", "open", source, *words]))
@@ -32,18 +31,3 @@ def _quoted(word: str) -> str:
         return shlex.quote(word)
     spelt = (chr(byte) if 32 <= byte < 127 and byte not in b"\\'" else f"\\x{byte:02x}" for byte in os.fsencode(word))
     return f"$'{''.join(spelt)}'"
-
-
-def setting_words(settings: Mapping[str, Any] | Sequence[str]) -> list[str]:
-    """Changes to a scenario, as `--set` takes them."""
-    if not isinstance(settings, Mapping):
-        return list(settings)
-    return [f"{key}={'' if value is None else _as_toml(value)}" for key, value in settings.items()]
-
-
-def _as_toml(value: Any) -> str:
-    import tomlkit
-
-    holder = tomlkit.array()  # which keeps a table on one line
-    holder.append(value)
-    return holder.as_string()[1:-1]
