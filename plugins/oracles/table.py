@@ -32,7 +32,7 @@ class Table(Oracle):
         self.counts[cell] += 1.0
         self.sums[cell] += seen.gain
         mean = self.sums[cell] / self.counts[cell]
-        self.means[cell] = min(1.0, max(0.0, mean)) if self.clip else mean
+        self.means[cell] = mean if 0.0 <= mean <= 1.0 or not self.clip else 0.0 if mean < 0.0 else 1.0
 
 
 class Blind(Table):
