@@ -61,14 +61,18 @@ def nanoseconds(learner, environment, *, plugins=None, **top):
     """The horizon is 10⁶, or less where one run would take over a second. Set-up and scoring are included."""
     learner = {"kind": learner} if isinstance(learner, str) else learner
 
+    plugins = plugins or registry()
+
+    def scenario(horizon, runs=1):
+        return {"horizon": horizon, "runs": runs, "environment": environment, "learner": [learner], **top}
+
     def timed(horizon, runs):
-        scenario = {"horizon": horizon, "runs": runs, "environment": environment, "learner": [learner], **top}
         start = time.process_time()
-        (result,) = tui_bandits.run(scenario, plugins=plugins or registry(), jobs=1)
+        (result,) = tui_bandits.run(scenario(horizon, runs), plugins=plugins, jobs=1)
         seconds = time.process_time() - start
         return seconds, seconds / (sum(result.pulls) * runs) * 1e9
 
-    timed(10**4, 1)  # compiles
+    tui_bandits.Run(tui_bandits.load_scenario(scenario(10**4), plugins=plugins).match()).compile()
     horizon = 10**4
     while horizon < HORIZON and timed(horizon, 1)[0] < 0.1:
         horizon *= 10

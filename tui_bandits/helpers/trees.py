@@ -12,7 +12,7 @@ from tui_bandits.api.component import Component, Floats
 
 
 def _first_leaf(arms: int) -> int:
-    return 1 << max(1, (arms - 1).bit_length())
+    return 1 << max(2, (arms - 1).bit_length())
 
 
 class SumTree(Choice):
@@ -50,7 +50,7 @@ class SumTree(Choice):
 
     def draw(self, u: float) -> int:
         target, node = u * self.nodes[1], 1
-        if self.arms <= 16 and min(self.nodes[2], self.nodes[3]) > 0.05 * self.nodes[1]:
+        if self.arms <= 16 and self._heaviest_quarter() < 0.9 * self.nodes[1]:
             return self._count_up_to(target)
         while node < self.first:
             node *= 2
@@ -59,6 +59,9 @@ class SumTree(Choice):
                 target -= self.nodes[node]
                 node += 1
         return node - self.first
+
+    def _heaviest_quarter(self) -> float:
+        return float(max(self.nodes[4], self.nodes[5], self.nodes[6], self.nodes[7]))
 
     def _count_up_to(self, target: float) -> int:
         """While p is spread over a few arms, counting beats branches that cannot be predicted."""

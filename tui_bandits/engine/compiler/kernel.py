@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import hashlib
 import os
 import pickle
@@ -9,7 +10,7 @@ import re
 import shutil
 import warnings
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -95,7 +96,7 @@ def _compiler_digest() -> str:
 def build_kernel(layout: Layout, digest: str, checked: bool) -> Kernel:
     key = hashlib.sha256(f"{digest} {checked} {_compiler_digest()}".encode()).hexdigest()[:32]
     folder = cache_folder() / "kernels" / key
-    with global_compiler_lock, warnings.catch_warnings(action="ignore"):
+    with global_compiler_lock, _collector_paused(), warnings.catch_warnings(action="ignore"):
         try:
             return _dispatcher(layout, key, checked, folder)
         except CannotCompile:
@@ -126,12 +127,24 @@ def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) ->
         raise CannotCompile(_reason(error)) from None
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes many objects and little garbage, so looking for it only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _is_numbas(error: Exception) -> bool:
     return isinstance(error, errors.NumbaError | errors.UnsupportedBytecodeError)
 
 
 @contextlib.contextmanager
-def _numba_cache_in(folder: Path) -> Any:
+def _numba_cache_in(folder: Path) -> Iterator[None]:
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         yield
