@@ -1,7 +1,9 @@
-"""Every command in the manual runs as written, and every link leads somewhere."""
+"""Every command and Python example in the manual runs as written, and every link leads somewhere."""
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,11 +31,22 @@ def test_the_commands_of(page, cli, tmp_path, monkeypatch):
         if named := re.match(r"# file: (\S+)\n", text) or re.search(r'title="(.+?)"', info):
             (file := tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text.removeprefix(named[0]), "utf-8")
+        elif info == "python":
+            (tmp_path / "test_snippet.py").write_text(text, "utf-8")
+            through = ["-m", "pytest", "-q", "--bandits-refresh"] if "def test_" in text else []
+            done = subprocess.run([sys.executable, *through, "test_snippet.py"], capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
         for line in re.findall(r"^tui-bandits\b.*", text, re.M) if info == "sh" else ():
             result = cli(*shlex.split(line, comments=True)[1:])
             assert result.status == int([0, *re.findall(r"# exits (\d)", line)][-1]), (line, result)
             ran += 1
     assert ran
+
+
+@pytest.mark.slow
+def test_the_benchmark_prints_its_tables():
+    printed = subprocess.check_output([sys.executable, ROOT / "benchmarks", "data"], text=True)
+    assert printed.startswith("### Data files\n\n| What | Measured | Target |")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -39,12 +39,16 @@ class Ledger(Component):
         if self.hindsight:
             self._enter_all_arms(now, environment, p)
 
+    def _better(self, best: float, value: float, awake: bool) -> float:
+        """`best` is kept times the sign, so that less is better."""
+        return self.sign * value if awake and self.sign * value < best else best
+
     @rarely
     def _enter_means(self, now: Now, environment: Environment) -> None:
         best = np.inf
         for arm in range(len(self.means)):
             self.means[arm] = environment.mean(now, arm)
-            best = min(best, self.sign * self.means[arm] if now.awake[arm] else np.inf)
+            best = self._better(best, self.means[arm], now.awake[arm])
         for arm in range(len(self.means)):
             self.gaps[arm] = self.sign * self.means[arm] - best
             self.arm_gaps[arm] += self.gaps[arm]
@@ -57,7 +61,7 @@ class Ledger(Component):
             self.outcomes[arm] = outcome
             self.arm_totals[arm] += outcome
             self.epoch_totals[arm] = outcome if restarted else self.epoch_totals[arm] + outcome
-            best = min(best, self.sign * outcome if now.awake[arm] else np.inf)
+            best = self._better(best, outcome, now.awake[arm])
         self.best_total += self.sign * best
         if self.averaged:
             outcome, gap = 0.0, 0.0

@@ -30,18 +30,19 @@ def largest(values: Floats, sign: float = 1.0) -> float:
     a = b = c = d = -math.inf
     whole = len(values) & ~3
     for i in range(0, whole, 4):
-        a, b = _larger(a, sign * values[i]), _larger(b, sign * values[i + 1])
-        c, d = _larger(c, sign * values[i + 2]), _larger(d, sign * values[i + 3])
+        a, b = larger(a, sign * values[i]), larger(b, sign * values[i + 1])
+        c, d = larger(c, sign * values[i + 2]), larger(d, sign * values[i + 3])
     for i in range(whole, len(values)):
-        a = _larger(a, sign * values[i])
-    return sign * _larger(_larger(a, b), _larger(c, d))
+        a = larger(a, sign * values[i])
+    return sign * larger(larger(a, b), larger(c, d))
 
 
 def least(values: Floats) -> float:
     return largest(values, -1.0)
 
 
-def _larger(a: float, b: float) -> float:
+def larger(a: float, b: float) -> float:
+    """Quicker than `max` to compile, and to run."""
     return b if b > a else a
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tui_bandits.api.choice import Choice
 from tui_bandits.api.component import Component, Floats
+from tui_bandits.helpers.numeric import larger
 
 
 def _first_leaf(arms: int) -> int:
@@ -61,7 +62,7 @@ class SumTree(Choice):
         return node - self.first
 
     def _heaviest_quarter(self) -> float:
-        return float(max(self.nodes[4], self.nodes[5], self.nodes[6], self.nodes[7]))
+        return larger(larger(self.nodes[4], self.nodes[5]), larger(self.nodes[6], self.nodes[7]))
 
     def _count_up_to(self, target: float) -> int:
         """While p is spread over a few arms, counting beats branches that cannot be predicted."""
@@ -113,7 +114,7 @@ class Tournament(Component):
     def best_without(self, arm: int) -> float:
         best, node = -math.inf, self.first + arm
         while node > 1:
-            best = max(best, self.scores[node ^ 1])
+            best = larger(best, self.scores[node ^ 1])
             node >>= 1
         return best
 
