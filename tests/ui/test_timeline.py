@@ -4,13 +4,12 @@ import threading
 
 import numpy as np
 import pytest
-from support import bundled_registry, match
+from support import bundled_registry, match, suitable_environment
 
 from tui_bandits import Record, Run, Setting, load_scenario
 from tui_bandits.engine import live_run, timeline
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
-from tui_bandits.ui.lessons import lessons
 from tui_bandits.ui.stepper.history import History
 from tui_bandits.ui.stepper.live import Live
 from tui_bandits.ui.stepper.subject import Origin
@@ -101,20 +100,15 @@ def test_history_is_small_at_any_horizon():
     assert History(Setting(1000, 10**12), {}, 12).mass.nbytes < 40e6
 
 
-def test_the_screen_shows_the_headless_run_of_every_bundled_algorithm(monkeypatch):
+@pytest.mark.parametrize("kind", bundled_registry().all("algorithms"))
+def test_the_screen_shows_the_headless_run_even_after_a_rewind(kind, monkeypatch):
     monkeypatch.setattr(timeline, "RECENT_BLOCKS", 1)
     monkeypatch.setattr(live_run, "_PATIENCE", math.inf)
-    shown = set()
-    for lesson in lessons():
-        scenario = load_scenario(lesson.path, plugins=bundled_registry())
-        for learner in scenario.learners:
-            if learner.kind not in shown:
-                shown.add(learner.kind)
-                live = Live(Origin(lesson.label), scenario, learner.name, {}, 2)
-                view, straight = View(live), Run(live.match, 2, mode="interpreted").record(30)
-                for t in (len(straight), 3):
-                    np.testing.assert_equal(view.frame(t, t).now.columns, straight.at(t - 1).columns)
-    assert {"exp3", "thompson", "linucb", "blackbox"} <= shown
+    data = {"horizon": 100, "environment": suitable_environment(kind), "learner": [{"kind": kind}]}
+    live = Live(Origin(kind), load_scenario(data, plugins=bundled_registry()), kind, {}, 2)
+    view, straight = View(live), Run(live.match, 2, mode="interpreted").record(60)
+    for t in (len(straight), 3):
+        np.testing.assert_equal(view.frame(t, t).now.columns, straight.at(t - 1).columns)
 
 
 def test_the_run_is_unchanged_when_the_compiled_loop_takes_over(monkeypatch):

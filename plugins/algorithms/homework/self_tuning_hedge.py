@@ -4,7 +4,7 @@ from tui_bandits import Algorithm, ExpWeights, Now, Seen, hookimpl, show, shows
 
 
 class SelfTuningHedge(Algorithm):
-    """Hedge whose rate falls as its own loss H grows, which gives it a small-loss bound.
+    """Hedge whose rate falls as its loss H grows, for a small-loss bound (Auer, Cesa-Bianchi and Gentile 2002).
 
     Plays p(a) ∝ exp(−η L(a)) with η = √(ln K / (1 + H)). It needs neither T nor L*.
     """
