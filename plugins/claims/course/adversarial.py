@@ -1,6 +1,8 @@
 """Bounds for the relatives of Exp3."""
 
-from numpy import e, log, minimum, sqrt
+from math import e
+
+from numpy import log, minimum, sqrt
 
 from tui_bandits import Claim, Proof, Rounds, Sides, exceeds, hookimpl, near
 
