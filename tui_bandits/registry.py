@@ -73,10 +73,6 @@ class Registry:
         for file in dict.fromkeys([*(file.resolve() for file in own), *self.files]):
             self._load(str(file), lambda file=file: self._import_file(file))  # type: ignore[misc]
 
-    @property
-    def local_files(self) -> set[Path]:
-        return set(self.sources)
-
     def all(self, group: str) -> dict[str, Any]:
         return self._items[group]
 

@@ -49,7 +49,7 @@ def packages_of(match: Match, metrics: Iterable[str] = ()) -> set[str]:
         elif isinstance(part, list | tuple | dict):
             parts += part.values() if isinstance(part, dict) else part
     tops = {base.__module__.partition(".")[0] for cls in classes for base in cls.__mro__} - sys.stdlib_module_names
-    local = {str(file) for file in registry.local_files}
+    local = {str(file) for file in registry.sources}
     return {top for top in tops if top in sys.modules and getattr(sys.modules[top], "__file__", None) not in local}
 
 

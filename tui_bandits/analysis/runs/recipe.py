@@ -58,7 +58,7 @@ class Recipe:
     def of(cls, scenario: Scenario) -> "Recipe":
         packages = {package for match in scenario.matches() for package in provenance.packages_of(match)}
         registry = scenario.registry
-        own = [file for file in map(Path.resolve, sorted(user_folder().glob("*.py"))) if file in registry.local_files]
+        own = [file for file in map(Path.resolve, sorted(user_folder().glob("*.py"))) if file in registry.sources]
         plugins = [_packed(file) for file in [*own, *registry.files]]
         contents = {file: file.read_bytes() for file in scenario.files} | registry.sources
         files = {_packed(file): content for file, content in contents.items()}

@@ -118,5 +118,5 @@ class Live(Subject):
 
     def _watching(self, known: Stamps) -> "Live":
         """The scenario's own file comes first."""
-        self.stamps = known | stamps_of((self.registry.local_files | self.scenario.files) - known.keys())
+        self.stamps = known | stamps_of((self.registry.sources.keys() | self.scenario.files) - known.keys())
         return self
