@@ -1,6 +1,8 @@
 """The command line. Each module here holds one `command`, and imports what it needs only when run."""
 
+import atexit
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -43,6 +45,7 @@ def main(arguments: list[str] | None = None) -> None:
 
         if arguments is None:  # the process is ours
             interrupt.watch()
+            atexit.register(gc.freeze)  # freeing Numba's objects one by one is a third of a short command
         try:
             _dispatch(arguments)
         finally:

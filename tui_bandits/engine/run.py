@@ -9,8 +9,8 @@ import numpy as np
 from tui_bandits.api.component import Floats, Ints, duplicate
 from tui_bandits.api.record import Record
 from tui_bandits.engine import columns, tape
-from tui_bandits.engine.compiler.layout import Image
-from tui_bandits.engine.compiler.machine import Machine, is_loaded, is_portable, kernel_for
+from tui_bandits.engine.compiler.layout import Image, Layout, is_portable
+from tui_bandits.engine.compiler.machine import Machine, is_loaded, kernel_for, why_interpreted
 from tui_bandits.engine.ledger import Ledger
 from tui_bandits.engine.match import Playable
 from tui_bandits.engine.rehearsal import settle_types
@@ -94,14 +94,18 @@ class Run:
         """Whether a job of this many rounds should wait for the compiled loop."""
         return not self.portable or rounds * (self.setting.arms + 10) >= _WORTH_COMPILING
 
+    @property
+    def layout(self) -> Layout:
+        """Runs with equal layouts share one compiled loop."""
+        return Image(self._first).layout
+
     def is_warm(self) -> bool:
         """Whether `compile` would return at once."""
-        return self.mode == "interpreted" or is_loaded(Image(self._first).layout)
+        return self.mode == "interpreted" or is_loaded(self.layout)
 
     def compile(self) -> str:
         """Load or build the compiled loop, and say why not if it cannot be. Safe on any thread."""
-        kernel = kernel_for(Image(self._first).layout)
-        return kernel if isinstance(kernel, str) else ""
+        return why_interpreted(self.layout)
 
     def skip(self, until: int, pulse: Callable[[int], None] | None = None) -> None:
         """Play through round `until` without recording. `pulse` hears of each slice's rounds."""

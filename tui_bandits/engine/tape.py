@@ -82,4 +82,4 @@ def tape_class(shown: tuple[Column, ...]) -> type[Tape]:
             *(f"    {line}" for line in loops[method] or ["pass"]),
         ]
         exec(f"def {method}(self, game):\n    " + "\n    ".join(statements), methods)
-    return type("Tape", (Tape,), {"__module__": __name__} | {method: methods[method] for method in bodies})
+    return type("Tape", (Tape,), {"__module__": __name__} | {method: methods[method] for method in sorted(bodies)})

@@ -68,20 +68,20 @@ class Means(Component):
             raise InputError("`shuffle` must be true or false")
         if "draw" in table and table["draw"] not in _DRAWS:
             raise unknown("draw", str(table["draw"]), _DRAWS)
-        self.uniform, self.normal = (table.get("draw") == draw for draw in _DRAWS)
-        if self.normal and bounded:
+        self.draw: str | None = table.get("draw")
+        if self.draw == "normal" and bounded:
             raise InputError('normal draws leave [0, 1]; use draw = "uniform"')
         if "draw" in table:
             self.values = np.zeros(_arm_count(scope, table["arms"]))
         else:
             self.values = per_arm(scope, table or written, bounded=bounded)
-        self.random = self.uniform or self.normal or self.shuffled
+        self.random = bool(self.draw) or self.shuffled
 
     def begin(self, luck: Luck) -> None:
         for arm in range(len(self.values)):
-            if self.uniform:
+            if self.draw == "uniform":
                 self.values[arm] = luck.uniform(0, arm)
-            elif self.normal:
+            elif self.draw == "normal":
                 self.values[arm] = luck.normal(0, arm)
             elif self.shuffled:
                 other = int(luck.uniform(0, arm) * (arm + 1))

@@ -11,7 +11,7 @@ from tui_bandits.analysis.proofs.trial import Plan, Tallies, add_tallies, key_of
 from tui_bandits.analysis.proofs.verdicts import Verdict
 from tui_bandits.analysis.runs.parallel import Progress, map_runs
 from tui_bandits.analysis.runs.scoring import Scores, joined, refuse_oversize
-from tui_bandits.analysis.runs.tasks import Task
+from tui_bandits.analysis.runs.tasks import Draft, Task, compiled
 from tui_bandits.errors import InputError, located
 from tui_bandits.registry import Plugins
 from tui_bandits.scenario.edits import setting_words
@@ -52,8 +52,10 @@ def check(
     numbers = range(1, min(scenario.runs, runs or scenario.runs) + 1)
 
     entries = {key_of(match.name, match.point): _Entry(scenario, match, numbers) for match in scenario.matches()}
+    tasks = compiled([entry.draft for entry in entries.values()], jobs)
+    for entry, task in zip(entries.values(), tasks, strict=True):
+        entry.take(task)
     work = functools.partial(try_runs, {key: entry.plan for key, entry in entries.items()})
-    tasks = [entry.task for entry in entries.values()]
     for piece, (tallies, scores) in map_runs(scenario, work, tasks, jobs=jobs, progress=progress):
         entry = entries[key_of(piece.learner, piece.point)]
         add_tallies(entry.tallies, tallies)
@@ -79,18 +81,21 @@ class _Entry:
             refuse_oversize(match, self.plan.metrics, len(numbers))
         idle = not self.plan.expectations and len(self.plan.ruled_out) == len(self.claims)
         seconds = (setting.arms + 5) * _SECONDS_PER_CELL + _SECONDS_PER_RUN / setting.horizon
-        self.task = Task.of(
+        self.draft = Draft(
             match,
             range(0) if idle else numbers,
             alike=len(scenario.points),
             python_per_round=seconds if self.plan.every_round else 0.0,
         )
-        self.plan = dataclasses.replace(self.plan, compiled=self.task.compiled_seconds > 0)
-        why = self.task.why_interpreted
-        self.notes = match.stage.environment.note, why and f"{match.name} runs interpreted: {why}"
+        self.notes = [match.stage.environment.note]
         self.tallies: Tallies = {}
         self.scores: list[Scores] = []
         self.expected: list[Expected] = []
+
+    def take(self, task: Task) -> None:
+        self.task, self.plan = task, dataclasses.replace(self.plan, compiled=task.compiled_seconds > 0)
+        if task.why_interpreted:
+            self.notes.append(f"{task.learner} runs interpreted: {task.why_interpreted}")
 
     def checked(self, settings: list[str] | None, *, added_claims: bool) -> Iterator[Checked]:
         """`settings` are the user's own, to pass on to `open`. They are None if there is no file to open."""

@@ -14,7 +14,7 @@ from tui_bandits.analysis.runs.scoring import (
     reported_metrics,
     score_runs,
 )
-from tui_bandits.analysis.runs.tasks import Task
+from tui_bandits.analysis.runs.tasks import Draft, compiled
 from tui_bandits.engine.run import Run
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Point, Scenario
@@ -54,9 +54,7 @@ class Comparison:
         """Play a moment's worth of the runs up to `target`, and give the results so far."""
         numbers = range(self.done + 1, min(self.done + self._step, target, MOST_RUNS) + 1)
         if self.done == 1:  # the first run has given the screen something to show
-            for match in self._matches:
-                pulse(0)
-                Task.of(match, range(1, target + 1))
+            compiled([Draft(match, range(1, target + 1)) for match in self._matches])
         start = time.perf_counter()
         scores = [score_runs(match, numbers, pulse, metrics=[self.metric], curves=True) for match in self._matches]
         for tally, part in zip(self._tallies, scores, strict=True):

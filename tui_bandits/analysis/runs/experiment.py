@@ -13,7 +13,7 @@ from tui_bandits.analysis.runs.result import Result, Tally
 from tui_bandits.analysis.runs.results import Results
 from tui_bandits.analysis.runs.scoring import Pulse, Scores, refuse_oversize, reported_metrics, score_runs
 from tui_bandits.analysis.runs.store import Store
-from tui_bandits.analysis.runs.tasks import Task
+from tui_bandits.analysis.runs.tasks import Draft, compiled
 from tui_bandits.errors import unknown
 from tui_bandits.files import write_text
 from tui_bandits.registry import Plugins
@@ -49,7 +49,12 @@ def run(
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     scenario = as_scenario(scenario, plugins, set, learner)
-    entries, tasks, packages = _survey(scenario, functools.cache(note), traced=out is not None)
+    note = functools.cache(note)
+    entries, drafts, packages = _survey(scenario, note, traced=out is not None)
+    tasks = compiled(drafts, jobs)
+    for task in tasks:
+        if task.why_interpreted:
+            note(f"{task.learner} runs interpreted: {task.why_interpreted}")
     store = None
     if out is not None:
         store = Store.claim(Path(out), scenario, entries, provenance.fingerprint(scenario, packages), overwrite)
@@ -83,9 +88,9 @@ def load_results(folder: str | Path) -> Results:
     return Results(store.title, list(_gather(store.entries, store.runs, store.parts, keep_runs=True)))
 
 
-def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tuple[list[Entry], list[Task], set[str]]:
+def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tuple[list[Entry], list[Draft], set[str]]:
     """Make every match once, so that bad input is refused before any work is done."""
-    entries, tasks, matches = [], [], len(scenario.points) * len(scenario.learners)
+    entries, drafts, matches = [], [], len(scenario.points) * len(scenario.learners)
     packages: set[str] = set()
     for match in scenario.matches():
         metrics = reported_metrics(match, scenario.metrics)
@@ -93,12 +98,10 @@ def _survey(scenario: Scenario, note: Callable[[str], None], traced: bool) -> tu
         refuse_oversize(match, metrics, scenario.runs, matches)
         if entries[-1].note:
             note(entries[-1].note)
-        tasks.append(Task.of(match, range(1, scenario.runs + 1), alike=matches))
-        if why := tasks[-1].why_interpreted:
-            note(f"{match.name} runs interpreted: {why}")
+        drafts.append(Draft(match, range(1, scenario.runs + 1), alike=matches))
         if traced:
             packages |= provenance.packages_of(match, metrics)
-    return entries, tasks, packages
+    return entries, drafts, packages
 
 
 def _score(match: Match, numbers: range, pulse: Pulse, *, asked: Sequence[str], curves: bool) -> Scores:

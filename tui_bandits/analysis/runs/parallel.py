@@ -4,7 +4,6 @@ import collections
 import contextlib
 import functools
 import itertools
-import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
@@ -13,7 +12,7 @@ from tui_bandits.analysis.runs import pools
 from tui_bandits.analysis.runs.pools import Pool
 from tui_bandits.analysis.runs.recipe import Matches, Recipe, Work
 from tui_bandits.analysis.runs.scoring import Pulse
-from tui_bandits.analysis.runs.tasks import Task
+from tui_bandits.analysis.runs.tasks import Task, cores_for
 from tui_bandits.errors import InputError
 from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.scenario import Scenario
@@ -22,7 +21,6 @@ Value = TypeVar("Value")
 Progress = Callable[[float], None]
 """Told the share of the work that is done, from 0 to 1, perhaps from another thread."""
 
-JOBS = 1_024
 _WORTH_THREADS = 0.02  # seconds of compiled code
 _WORTH_PROCESSES = 3.0  # seconds of Python
 _PYTHON_SHARE = 0.1  # past this, threads mostly wait for each other
@@ -43,8 +41,6 @@ def map_runs(
 
     Where the cuts fall may vary. `work` and its value must pickle. `jobs` is at most how many cores to use.
     """
-    if jobs is not None and not 1 <= jobs <= JOBS:
-        raise InputError(f"jobs must be from 1 to {JOBS:,}, but is {jobs}")
     meter = _Meter(sum(task.seconds for task in tasks), progress)
     if not meter.total:
         return
@@ -83,8 +79,7 @@ def _pool_for(
         if not rebuildable:
             raise InputError("a cluster cannot load a plugin that was added from Python; put it in a file")
         return pools.on_cluster(cluster, Recipe.of(scenario), work)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    width = min(jobs or cores, sum(len(task.numbers) for task in tasks))
+    width = min(cores_for(jobs), sum(len(task.numbers) for task in tasks))
     python = sum(task.python_seconds * len(task.numbers) for task in tasks)
     mostly_compiled = python < _PYTHON_SHARE * meter.total
     # Outside code that is interpreted may keep global state, so it never shares a process.

@@ -24,13 +24,12 @@ _in_progress: set[Any] = set()
 
 
 class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
+    """Holds one function, and only lists those that it calls. The finished loop links them all, once."""
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 
@@ -84,7 +83,7 @@ def compiled(function: Any, args: tuple[Any, ...]) -> Any:
 
 
 def emit_call(context: Any, builder: Any, result: Any, values: Any) -> Any:
-    context.add_linking_libs([result.library])
+    context.add_linking_libs([result.library, *dict.fromkeys(result.library._linking_libraries)])
     return context.call_internal(builder, result.fndesc, result.signature, values)
 
 

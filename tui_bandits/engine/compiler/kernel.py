@@ -26,7 +26,7 @@ from numba.core.runtime import rtsys
 
 from tui_bandits.api.component import Ints
 from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.layout import Layout, layouts_in
+from tui_bandits.engine.compiler.layout import Layout, is_portable, layouts_in
 
 Kernel = Callable[[int, int, int, int, Ints], None]
 _SIGNATURE = (*[types.int64] * 4, types.Array(types.int64, 2, "C"))
@@ -93,36 +93,54 @@ def _compiler_digest() -> str:
     return hashlib.sha256(files + f"{numba.__version__} {np.__version__}".encode()).hexdigest()
 
 
-def build_kernel(layout: Layout, digest: str, checked: bool) -> Kernel:
-    key = hashlib.sha256(f"{digest} {checked} {_compiler_digest()}".encode()).hexdigest()[:32]
-    folder = cache_folder() / "kernels" / key
+def _checks_bounds(layout: Layout) -> bool:
+    outside = (part.cls for part in layouts_in(layout) if not source.is_bundled(part.cls))
+    return any(getattr(cls, "check_bounds", False) for cls in outside)
+
+
+def _folder_for(layout: Layout, digest: str) -> Path:
+    key = hashlib.sha256(f"{digest} {_checks_bounds(layout)} {_compiler_digest()}".encode()).hexdigest()[:32]
+    return cache_folder() / "kernels" / key
+
+
+def _is_filled(folder: Path) -> bool:
+    return any(folder.rglob("*.nbc"))
+
+
+def is_stored(layout: Layout, digest: str) -> bool:
+    with contextlib.suppress(OSError):
+        return _is_filled(_folder_for(layout, digest))
+    return False
+
+
+def build_kernel(layout: Layout, digest: str) -> Kernel:
+    folder = _folder_for(layout, digest)
     with global_compiler_lock, _collector_paused(), warnings.catch_warnings(action="ignore"):
         try:
-            return _dispatcher(layout, key, checked, folder)
+            return _dispatcher(layout, folder.name, folder)
         except CannotCompile:
             raise
         except Exception:  # a cache that is corrupt, full or read-only costs only time
             shutil.rmtree(folder, ignore_errors=True)
-            return _dispatcher(layout, key, checked, None)
+            return _dispatcher(layout, folder.name, None)
 
 
-def _dispatcher(layout: Layout, key: str, checked: bool, folder: Path | None) -> Kernel:
+def _dispatcher(layout: Layout, key: str, folder: Path | None) -> Kernel:
     # A function and a folder for each key: no stale hits, and no index shared between processes.
     play = FunctionType(_play.__code__, globals() | {"root_at": _root_intrinsic(layout)})
     play.__qualname__ = f"play_{key}"
-    dispatcher = numba.njit(nogil=True, boundscheck=checked, no_cfunc_wrapper=True)(play)
+    dispatcher = numba.njit(nogil=True, boundscheck=_checks_bounds(layout), no_cfunc_wrapper=True)(play)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         with _numba_cache_in(folder):
-            bundled = all(source.is_bundled(part.cls) for part in layouts_in(layout))
-            dispatcher._cache = (_BundledCache if bundled else FunctionCache)(play)
+            dispatcher._cache = (_BundledCache if is_portable(layout) else FunctionCache)(play)
             dispatcher._cache._cache_file.__class__ = _CheckedFile
-    if not (folder and any(folder.rglob("*.nbc"))):
+    if not (folder and _is_filled(folder)):
         _prepare(layout)
     try:
         return dispatcher.compile(_SIGNATURE)  # type: ignore[no-any-return]
     except Exception as error:
-        if folder and (isinstance(error, OSError) or any(folder.rglob("*.nbc")) or not _is_numbas(error)):
+        if folder and (isinstance(error, OSError) or _is_filled(folder) or not _is_numbas(error)):
             raise
         raise CannotCompile(_reason(error)) from None
 
@@ -155,11 +173,10 @@ def _numba_cache_in(folder: Path) -> Iterator[None]:
 def _prepare(layout: Layout) -> None:
     from tui_bandits.engine.compiler import calls, objects
 
-    classes = {part.cls for part in layouts_in(layout)}
-    if not all(map(source.is_bundled, classes)):
+    if not is_portable(layout):
         calls.forget_outside_code()
         objects.object_type.cache_clear()
-    for cls in classes:
+    for cls in {part.cls for part in layouts_in(layout)}:
         for function in source.functions_of(cls)[len(source.methods_of(cls)) :]:
             calls.allow_calls_to(function)
 

@@ -4,6 +4,7 @@ The Python objects stay the truth. Numbers are copied into the block and back; a
 by address. So a run can change between compiled and interpreted at any round.
 """
 
+import functools
 import hashlib
 import struct
 from collections.abc import Iterator
@@ -45,6 +46,12 @@ def layouts_in(layout: Layout) -> Iterator[Layout]:
     for field in layout.fields:
         if isinstance(field.detail, Layout):
             yield from layouts_in(field.detail)
+
+
+@functools.cache
+def is_portable(layout: Layout) -> bool:
+    """Bundled code keeps to scalar arithmetic, which gives the same bits compiled or interpreted."""
+    return all(source.is_bundled(part.cls) for part in layouts_in(layout))
 
 
 def digest_of(layout: Layout) -> str:

@@ -9,21 +9,11 @@ import numpy as np
 
 from tui_bandits.api.component import Component, Floats
 from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of, digest_of, layouts_in
+from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of, digest_of, is_portable
 
 _kernels: dict[str, Any] = {}  # by digest: a kernel, or the reason that there is none
 _NO_COPIES = np.zeros((0, 4), dtype=np.int64)
 _bundled_digest = functools.cache(digest_of)
-
-
-def _outside_classes(layout: Layout) -> set[type]:
-    return {part.cls for part in layouts_in(layout) if not source.is_bundled(part.cls)}
-
-
-@functools.cache
-def is_portable(layout: Layout) -> bool:
-    """Bundled code keeps to scalar arithmetic, which gives the same bits compiled or interpreted."""
-    return not _outside_classes(layout)
 
 
 def _digest(layout: Layout) -> str:
@@ -34,18 +24,30 @@ def is_loaded(layout: Layout) -> bool:
     return _digest(layout) in _kernels
 
 
+def is_cached(layout: Layout) -> bool:
+    """Whether the loop is loaded or on disk. Asking imports Numba."""
+    from tui_bandits.engine.compiler.kernel import is_stored
+
+    return is_loaded(layout) or is_stored(layout, _digest(layout))
+
+
 def kernel_for(layout: Layout) -> Any:
     """The compiled loop, or a string that says why there is none. Slow the first time."""
     digest = _digest(layout)
     if digest not in _kernels:
         from tui_bandits.engine.compiler.kernel import CannotCompile, build_kernel
 
-        checked = any(getattr(cls, "check_bounds", False) for cls in _outside_classes(layout))
         try:
-            _kernels[digest] = build_kernel(layout, digest, checked)
+            _kernels[digest] = build_kernel(layout, digest)
         except CannotCompile as error:
             _kernels[digest] = str(error)
     return _kernels[digest]
+
+
+def why_interpreted(layout: Layout) -> str:
+    """Load or build the compiled loop, and say why not if it cannot be."""
+    kernel = kernel_for(layout)
+    return kernel if isinstance(kernel, str) else ""
 
 
 class Machine:
