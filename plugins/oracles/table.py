@@ -17,6 +17,7 @@ class Table(Oracle):
             raise InputError('the table oracle needs finitely many contexts; use oracle = "ridge"')
         shape = (1 if self.merges_contexts else max(1, setting.contexts), arms)
         self.counts, self.sums, self.means = np.zeros(shape), np.zeros(shape), np.full(shape, self.initial)
+        self.shown_row, self.fits_since, self.last_fitted = -1, 0, 0
 
     @shows("unclipped", style="hidden")
     def unclipped(self) -> bool:
@@ -27,7 +28,18 @@ class Table(Oracle):
         for arm in range(self.arms):
             gains[arm] = self.means[row, arm]
 
+    def predict_again(self, now: Now, gains: Floats) -> int:
+        row, changed = 0 if self.merges_contexts else now.context, self.last_fitted
+        if row == self.shown_row and self.fits_since <= 1:
+            gains[changed] = self.means[row, changed]
+        else:
+            self.predict(now, gains)
+            changed = -1
+        self.shown_row, self.fits_since = row, 0
+        return changed
+
     def learn(self, seen: Seen) -> None:
+        self.fits_since, self.last_fitted = self.fits_since + 1, seen.arm
         cell = 0 if self.merges_contexts else seen.context, seen.arm
         self.counts[cell] += 1.0
         self.sums[cell] += seen.gain

@@ -70,6 +70,11 @@ class Oracle(Plugin):
         """Write a prediction for each arm into `gains`."""
         raise NotImplementedError("an oracle needs a `predict` method")
 
+    def predict_again(self, now: Now, gains: Floats) -> int:
+        """Bring `gains`, which holds its last predictions, up to date. If only one arm's changed, name it; else −1."""
+        self.predict(now, gains)
+        return -1
+
     def learn(self, seen: Seen) -> None:
         """Fit one observation: `seen.gain` for `seen.arm` at `seen.context` or `seen.features`."""
 

@@ -66,8 +66,9 @@ class BarrierWeights(Choice):
 
     def defer(self, arm: int, estimate: float) -> None:
         """Add to a sum, but leave the weights as they are until `set_eta`."""
-        self.estimate[arm] += estimate
-        self.estimate_sum[arm] += estimate
+        if estimate != 0.0:  # a guess that it is 0 lets the next round start before this one's draw is known
+            self.estimate[arm] += estimate
+            self.estimate_sum[arm] += estimate
 
     def set_eta(self, eta: float) -> None:
         lowest = least(self.estimate_sum)

@@ -10,7 +10,7 @@ from tui_bandits.api.component import Floats
 from tui_bandits.api.params import param
 from tui_bandits.api.round import Now
 from tui_bandits.errors import InputError
-from tui_bandits.helpers.numeric import largest
+from tui_bandits.helpers.numeric import larger, largest
 
 
 def ties_param() -> Any:
@@ -39,18 +39,20 @@ class Greedy(Choice):
         self.tied = np.zeros(arms, dtype=np.int64)
         self.count = 1
         self.best = -math.inf
+        self.leader, self.runner_up = 0, math.inf  # no other arm's score is above the second
 
-    def among(self, scores: Floats) -> "Greedy":
-        if self._still_leads(scores, int(self.tied[0])):
-            return self.only(int(self.tied[0]))
-        best, count, undefined = largest(scores), 0, False
-        for arm in range(len(scores)):  # with no branch on the scores, which could not be predicted
-            self.tied[count] = arm
-            count += int(scores[arm] == best)
-            undefined |= scores[arm] != scores[arm]
-        if undefined:
-            raise InputError("an arm's score is NaN")
-        self.count = count if self.splits else 1
+    def among(self, scores: Floats, changed: int = -1) -> "Greedy":
+        """Naming the only arm whose score has `changed` since the last call makes most calls O(1)."""
+        if changed >= 0:
+            if changed != self.leader and not scores[changed] <= self.runner_up:
+                self.runner_up = scores[changed]
+            if scores[self.leader] > self.runner_up:
+                return self.only(self.leader)
+        if self._still_leads(scores, self.leader):
+            self.only(self.leader)
+        else:
+            self._search(scores)
+        self.runner_up = self._best_rival(scores) if changed >= 0 and self.count == 1 else math.inf
         return self
 
     def only(self, arm: int) -> "Greedy":
@@ -92,11 +94,19 @@ class Greedy(Choice):
     def _still_leads(self, scores: Floats, leader: int) -> bool:
         """The last leader usually does, and checking is quicker than searching."""
         line, rivals = scores[leader], 0
-        if len(scores) <= 16:  # too few to repay starting the vector units
-            for arm in range(len(scores)):
-                if not scores[arm] < line and arm != leader:
-                    return False
-            return bool(line == line)
         for arm in range(len(scores)):
             rivals += int(not scores[arm] < line)
         return rivals == 1
+
+    def _search(self, scores: Floats) -> None:
+        best, count, undefined = largest(scores), 0, False
+        for arm in range(len(scores)):  # with no branch on the scores, which could not be predicted
+            self.tied[count] = arm
+            count += int(scores[arm] == best)
+            undefined |= scores[arm] != scores[arm]
+        if undefined:
+            raise InputError("an arm's score is NaN")
+        self.leader, self.count = int(self.tied[0]), count if self.splits else 1
+
+    def _best_rival(self, scores: Floats) -> float:
+        return larger(largest(scores[: self.leader]), largest(scores[self.leader + 1 :]))

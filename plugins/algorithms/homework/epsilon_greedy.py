@@ -36,8 +36,8 @@ class EpsilonGreedy(OracleLearner):
         self.mixed = Mixed(self.greedy, arms, self.epsilon)
 
     def choose(self, now: Now) -> Mixed:
-        self.oracle.predict(now, self.prediction)
-        self.greedy.among(self.prediction)
+        changed = self.oracle.predict_again(now, self.prediction)
+        self.greedy.among(self.prediction, changed)
         return self.mixed
 
     def narrate(self, r: Record) -> str:
