@@ -13,6 +13,7 @@ from support import coins, differences, match
 
 from tui_bandits import InputError, Run
 from tui_bandits.engine.batch import play_runs
+from tui_bandits.engine.compiler import machine
 from tui_bandits.errors import PluginError
 from tui_bandits.registry import Registry
 
@@ -103,6 +104,37 @@ def test_what_cannot_compile_is_interpreted_with_the_reason(plugin, start, choos
     assert reason in run.why_interpreted
 
 
+@pytest.mark.parametrize(("keys", "arm"), [({}, 0), ({"hint": 1}, 1), ({"hint": 1, "side": "other"}, 0)])
+def test_a_branch_on_an_unset_or_text_parameter_compiles(plugin, keys, arm):
+    file = plugin("""
+    class Mine(Algorithm):
+        hint: int = param(None)
+        side: str = param("same")
+        def choose(self, now):
+            if self.hint is None:
+                return 0
+            return self.hint if self.side == "same" else 1 - self.hint
+    """)
+    run = Run(match({"kind": "mine", **keys}, coins(0.3, 0.6), horizon=10, plugins=[file]))
+    assert (run.record(10).pulls[arm, -1], run.why_interpreted) == (10, "")
+
+
+def test_a_field_that_starts_as_none_and_is_set_later_is_not_taken_for_a_constant(plugin):
+    run = run_of(
+        plugin("""
+    class Mine(Algorithm):
+        def start(self, arms):
+            self.found = None
+        def choose(self, now):
+            return 0 if self.found is None else 1
+        def learn(self, seen):
+            if seen.t == 30:
+                self.found = seen.loss
+    """)
+    )
+    assert run.record(100).pulls[:, -1].tolist() == [30, 70]
+
+
 def test_reading_past_an_array_is_caught_at_the_authors_line(plugin):
     run = run_of(
         plugin("""
@@ -164,6 +196,21 @@ def test_an_edit_to_a_plugin_or_its_import_takes_effect_despite_the_cache(plugin
     assert compiled.stat().st_mtime_ns == stamp
     compiled.write_bytes(compiled.read_bytes()[:100])
     assert pulls() == [0, 0, 9]
+
+
+def test_a_remembered_refusal_follows_the_line_that_it_names(plugin, tmp_path, monkeypatch):
+    monkeypatch.setenv("TUI_BANDITS_CACHE", str(tmp_path / "cache"))
+
+    def reason(blank_lines):
+        monkeypatch.setattr(machine, "_kernels", {})  # as in a new process
+        body = "import os\nclass Mine(Algorithm):\n    def choose(self, now):\n{}        return os.getpid() * 0\n"
+        return run_of(plugin(body.format("\n" * blank_lines))).compile()
+
+    assert reason(0).endswith("line 6)")
+    (stored,) = tmp_path.rglob("*.txt")
+    stored.write_text("remembered")
+    assert reason(0) == "remembered"
+    assert reason(2).endswith("line 8)")
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(plugin, tmp_path, monkeypatch):

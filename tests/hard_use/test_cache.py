@@ -28,3 +28,13 @@ def test_a_shared_and_then_damaged_cache_gives_the_same_results(start, folder):
             (file,) = shutil.copytree(folder / "cache", folder / f"{name}-{suffix}").rglob(f"*.{suffix}")
             file.write_bytes(damage(file.read_bytes()))
             assert end(begin(f"{name}-{suffix}")) == right, (name, suffix)
+
+
+@pytest.mark.slow
+def test_loops_compiled_side_by_side_are_the_ones_that_are_used(start, folder):
+    outputs = []
+    for jobs in (1, 3):
+        env = {"TUI_BANDITS_CACHE": str(folder / f"cache-{jobs}")}
+        outputs.append(start("run", "baselines", "--json", "--jobs", jobs, env=env).communicate())
+    alone, together = (sorted(file.name for file in folder.glob(f"cache-{jobs}/**/*.nbc")) for jobs in (1, 3))
+    assert (outputs[1], together, len(alone)) == (outputs[0], alone, 3)

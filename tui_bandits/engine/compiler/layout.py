@@ -54,6 +54,11 @@ def is_portable(layout: Layout) -> bool:
     return all(source.is_bundled(part.cls) for part in layouts_in(layout))
 
 
+def checks_bounds(layout: Layout) -> bool:
+    outside = (part.cls for part in layouts_in(layout) if not source.is_bundled(part.cls))
+    return any(getattr(cls, "check_bounds", False) for cls in outside)
+
+
 def digest_of(layout: Layout) -> str:
     fields = [(*f[:3], digest_of(f.detail) if isinstance(f.detail, Layout) else f.detail) for f in layout.fields]
     return hashlib.sha256(repr((source.class_digest(layout.cls), fields)).encode()).hexdigest()[:32]

@@ -26,9 +26,9 @@ def is_loaded(layout: Layout) -> bool:
 
 def is_cached(layout: Layout) -> bool:
     """Whether the loop is loaded or on disk. Asking imports Numba."""
-    from tui_bandits.engine.compiler.kernel import is_stored
+    from tui_bandits.engine.compiler.cache import Entry
 
-    return is_loaded(layout) or is_stored(layout, _digest(layout))
+    return is_loaded(layout) or Entry(layout, _digest(layout)).filled
 
 
 def kernel_for(layout: Layout) -> Any:
