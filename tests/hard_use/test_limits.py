@@ -1,5 +1,9 @@
 """Each of these is refused by name, without the time or memory that it asks for."""
 
+import zipfile
+
+import numpy as np
+import polars as pl
 import pytest
 import tomlkit
 
@@ -54,6 +58,49 @@ def test_too_much_is_refused(start, folder, name):
     setting = "environment.feedback.size=1e9" if name == "delay" else "seed=1"
     caps = {"AS": 2**30, "CPU": 10}
     job = start("run", "s.toml", "--set", setting, limits=caps, env={"OPENBLAS_NUM_THREADS": "1"})
+    complaint = job.communicate()[1]
+    assert (job.returncode, complaint.count("\n"), message in complaint) == (2, 1, True), complaint
+
+
+def sparse(path, size, start=b""):
+    with path.open("wb") as file:
+        file.write(start)
+        file.truncate(size)
+
+
+def packed_array(path, shape):
+    """Its header alone, so that reading on would fail with another message."""
+    with zipfile.ZipFile(path, "w") as archive, archive.open("X.npy", "w") as member:
+        np.lib.format.write_array_header_1_0(member, {"descr": "|u1", "fortran_order": False, "shape": shape})
+
+
+def far_corner(path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(path) as book:
+        (sheet := book.add_worksheet()).write(0, 0, 1)
+        sheet.write(10**6, 10**4, 1)
+
+
+TOO_MUCH_DATA = {
+    "bytes.csv": (lambda path: sparse(path, 2**30 + 1), "1,024 MiB"),
+    "cells.csv": (lambda path: sparse(path, 2**30, (b"0.5," * 999 + b"1\n") * 300 + b"0\n" * 10**5), "000 cells"),
+    "columns.csv": (lambda path: path.write_text(("0.5," * 20_000 + "1\n") * 3), "20,000 columns"),
+    "line.csv": (lambda path: path.write_text("0," * 2**20), "1,048,576 characters"),
+    "cells.npy": (lambda path: np.lib.format.open_memmap(path, "w+", np.uint8, (10**8 + 1,)), "000 cells"),
+    "cells.npz": (lambda path: packed_array(path, (10**8, 9)), "000 cells"),
+    "cells.xlsx": (far_corner, "000 cells"),
+    "cells.parquet": (lambda path: pl.select(a=pl.repeat(True, 10**8 + 1)).write_parquet(path), "000 cells"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TOO_MUCH_DATA)
+def test_too_much_data_is_refused(start, folder, name):
+    write, message = TOO_MUCH_DATA[name]
+    write(folder / name)
+    (folder / "s.toml").write_text(scenario(environment={"kind": "table", "losses": name}))
+    job = start("run", "s.toml", limits={"DATA": 2**29, "CPU": 10}, env={"OPENBLAS_NUM_THREADS": "1"})
     complaint = job.communicate()[1]
     assert (job.returncode, complaint.count("\n"), message in complaint) == (2, 1, True), complaint
 

@@ -51,11 +51,6 @@ def names_a_total(name: str) -> bool:
     return bool(_TOTAL_NAME.fullmatch(name))
 
 
-def printable(name: str) -> str:
-    """A name on one line, without codes that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
-
-
 def listing(names: Sequence[str]) -> str:
     """The first few names, to fit in a sentence."""
     shown = [name if len(name) <= 30 else f"{name[:27]}..." for name in names[:6]]

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from tui_bandits.api.component import Floats, Ints, frozen
-from tui_bandits.data.cells import GROUPED, MISSING, TRUTHS, is_date, is_meant_as_number, is_missing, printable
-from tui_bandits.errors import InputError, brief
+from tui_bandits.data.cells import GROUPED, MISSING, TRUTHS, is_date, is_meant_as_number, is_missing
+from tui_bandits.errors import InputError, brief, one_line
 
 _SAMPLE = 100
 
@@ -118,4 +118,4 @@ class Column:
                 f"{self} has {len(names):,} distinct values in {len(codes):,} rows, so it cannot name the arms; "
                 "choose a column of two or more categories"
             )
-        return tuple(map(printable, names)), frozen(codes)
+        return tuple(one_line(name).strip() for name in names), frozen(codes)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import re
 import zipfile
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _ARRAYS = (".npy", ".npz")
 _PARQUET = (".parquet", ".pq")
 _SPARE_COLUMNS = 2  # so that a row with a cell too many is read, and can be named
+_Outline = tuple[tuple[int, ...], np.dtype[Any]]
 
 
 @dataclass
@@ -75,6 +77,8 @@ def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
     with opened_text(path, encoding, fix=', or name its encoding, as in encoding = "utf-16" or "cp1252"') as file:
         separator, layout = find_csv_layout(file, header)
         head = list(itertools.islice(rows_of(file, separator), layout.first_row - 1, layout.first_row + 20))
+        width = max([len(layout.names), *map(len, head)])
+        _check_shape(_count_lines(path) - layout.first_row + 1, width)
         file.seek(0)
         for _ in itertools.islice(rows_of(file, separator), layout.first_row - 1):
             pass
@@ -83,8 +87,6 @@ def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
             text = re.sub(r"(?m)^ +| +$| +(?= )", "", text) if separator == " " else text
             body.write(text.removeprefix("\ufeff").encode())
     data = body.getvalue()
-    width = max([len(layout.names), *map(len, head)])
-    _check_shape(data.count(b"\n"), width)
     texts: dict[str, Any] = dict.fromkeys(map(str, range(width + _SPARE_COLUMNS)), pl.String)
     # Fractions read as floats at once take far less time and memory. Text is what can be explained.
     fractions = {str(place) for row in head for place, cell in enumerate(row) if "." in cell and is_number(cell)}
@@ -99,6 +101,16 @@ def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
             failure = error
     _find_bad_row(path, encoding, separator, layout.first_row, len(texts))
     raise _unreadable('CSV (a quote, ", may be out of place)', failure)
+
+
+def _count_lines(path: Path) -> int:
+    """Without holding the file, so that one past the limit costs neither time nor memory."""
+    feeds = returns = 0
+    with path.open("rb") as file:
+        while len(chunk := np.frombuffer(file.read(2**18), np.uint8)):
+            feeds += int(np.count_nonzero(chunk == ord("\n")))
+            returns += 0 if feeds else int(np.count_nonzero(chunk == ord("\r")))
+    return feeds or returns
 
 
 def _find_bad_row(path: Path, encoding: str | None, separator: str, first_row: int, width: int) -> None:
@@ -194,10 +206,13 @@ def _arrays(path: Path, name: str | None) -> Grid:
         if zipfile.is_zipfile(path):
             _check_archive(path)
             with np.load(path, allow_pickle=False) as archive:
-                arrays = {key: archive[key] for key in (archive if name is None else [_named(name, archive.files)])}
+                keys = archive.files if name is None else [_named(name, archive.files)]
+                _check_arrays([_outline(archive.zip, key) for key in keys])
+                arrays = {key: archive[key] for key in keys}
         else:
             arrays = {"": np.lib.format.open_memmap(path, mode="r")}
-    except (ValueError, OSError, EOFError, MemoryError, zipfile.BadZipFile) as error:
+            _check_arrays([(array.shape, array.dtype) for array in arrays.values()])
+    except (ValueError, KeyError, OSError, EOFError, MemoryError, zipfile.BadZipFile) as error:
         if "object" in str(error).lower():
             raise InputError("it holds Python objects, which are never unpickled; save numbers or text") from None
         raise _unreadable("a NumPy array", error) from None
@@ -214,9 +229,22 @@ def _arrays(path: Path, name: str | None) -> Grid:
         elif array.ndim == 1:
             columns.append(_series(key, array))
         else:
-            _check_shape(*array.shape)
             columns += [_series(f"{key}_{n}" if len(arrays) > 1 else "", part) for n, part in enumerate(array.T, 1)]
     return _typed(columns)
+
+
+def _outline(archive: zipfile.ZipFile, key: str) -> _Outline:
+    """Read from its header, without unpacking the array."""
+    with archive.open(f"{key}.npy") as member:
+        npy = np.lib.format
+        read = npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
+        shape, _, dtype = read(member)
+    return shape, dtype
+
+
+def _check_arrays(outlines: list[_Outline]) -> None:
+    rows = max((shape[0] for shape, _ in outlines if shape), default=0)
+    _check_shape(rows, sum(math.prod(shape[1:2]) * len(dtype.names or [""]) for shape, dtype in outlines))
 
 
 def _series(name: str, values: np.ndarray[Any, Any]) -> pl.Series:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tui_bandits.data.cells import is_date, is_word, listing, names_a_total, printable
+from tui_bandits.data.cells import is_date, is_word, listing, names_a_total
 from tui_bandits.data.column import Column
 from tui_bandits.data.formats import Grid
 from tui_bandits.data.margins import check_last_column, find_totals_row, why_not_data
-from tui_bandits.errors import InputError, brief, located, unknown
+from tui_bandits.errors import InputError, brief, located, one_line, unknown
 
 _PADDING = ' \t\u00a0"'
 _SET_ROWS = "delete it, or give the span of the data as rows = [first, last]"
@@ -43,7 +43,7 @@ class DataTable:
             raise InputError("it has no rows of data" + (" in the span given as `rows`" if span else ""))
         if not keep.all():
             cells, self.rows = cells.filter(keep), self.rows[keep]
-        names = [*map(printable, layout.names), *[""] * cells.width]
+        names = [*(one_line(name).strip() for name in layout.names), *[""] * cells.width]
         self.columns = [
             Column(names[place], place + grid.first_column, series, self.rows, decimal)
             for place, series in enumerate(cells)
