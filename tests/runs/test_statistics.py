@@ -60,6 +60,21 @@ def test_a_negative_mean_has_no_slope():
     assert rate.per_doubling == pytest.approx(3)
 
 
+@pytest.mark.parametrize(
+    ("means", "spread", "turns"),
+    [
+        ((1, 9, 4), 0.1, True),
+        ((9, 1, 4), 0.1, True),
+        ((1, 9, 8), 2, False),
+        ((1, 4, 9), 0, False),
+        ((3, 3, 3), 0, False),
+    ],
+)
+def test_a_mean_that_clearly_rises_and_falls_is_marked(means, spread, turns):
+    line = [result_of([mean - spread, mean + spread], x) for x, mean in enumerate(means, 1)]
+    assert next(fit_rates(line, "score")).turns is turns
+
+
 def test_an_algorithms_own_rate_is_not_shown_along_an_axis_that_it_ignores():
     def theory(stated):
         return next(fit_rates([result_of([x], x, Theory("sqrt(T)", 3, stated)) for x in (1, 2)], "score")).theory

@@ -167,7 +167,7 @@ def _growth_line(panel: Axes, line: list[Result], axis: str, metric: str, looks:
     means, errors = np.array([result.summary[metric][:2] for result in line]).T
     panel.errorbar(x, means, reach(line[0].runs) * errors if line[0].runs > 1 else None, capsize=2, **look)
     rate = fit_rate(line, axis, metric)
-    if rate and math.isfinite(rate.slope):
+    if rate and math.isfinite(rate.slope) and not rate.turns:
         label += f": log-log slope {with_error(rate.slope, rate.se)}"
         if math.isfinite(rate.theory_slope):
             label += f"; theory {rate.theory_slope:z.3f} (dotted, ∝ {one_line(rate.theory)})"

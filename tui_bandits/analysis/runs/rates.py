@@ -35,6 +35,8 @@ class Rate:
     theory: str
     theory_slope: float
     """The same fit as `slope`, to the theory's formula at the same points."""
+    turns: bool
+    """Whether the mean clearly both rises and falls along the axis, so that neither fit describes it."""
 
 
 def lines_along(results: Sequence[Result], axis: str) -> list[list[Result]]:
@@ -80,7 +82,15 @@ def fit_rate(line: Sequence[Result], axis: str, metric: str) -> Rate | None:
         per_doubling_se=_error(line, metric, weights) * math.log(2),
         theory=theories[0].formula if speaks else "",
         theory_slope=_log_slope(weights, expected) if speaks else math.nan,
+        turns=_turns(means, np.array([result.summary[metric].se for result in line])),
     )
+
+
+def _turns(means: Floats, errors: Floats) -> bool:
+    """A change counts past three standard errors at each end, and past a twentieth of the whole range."""
+    doubt = np.maximum(3 * errors, np.ptp(means) / 40) + 1e-9 * np.abs(means)
+    low, high = means - doubt, means + doubt
+    return bool((low > np.minimum.accumulate(high)).any() and (high < np.maximum.accumulate(low)).any())
 
 
 def _log_slope(weights: Floats, values: Floats) -> float:

@@ -56,4 +56,6 @@ def _rates(label: str, rates: Sequence[Rate]) -> Table:
         rows.append([rate.learner + rest, rate.axis, *fits, *expected * theory])
     header = ["learner", "along", "slope", "per doubling", *["theory's slope", "theory"] * theory]
     notes = ["Slope: the fitted power, on log-log axes. Per doubling: the fitted step, for logarithmic growth."]
+    if turning := dict.fromkeys(f"{rate.learner} along {rate.axis}" for rate in rates if rate.turns):
+        notes.append(f"Neither fit describes a mean that both rises and falls: {'; '.join(turning)}.")
     return Table(f"Growth of {label}", header, rows, {0, 1, 5}, notes)
