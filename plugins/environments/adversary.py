@@ -8,6 +8,8 @@ class Adversary(Environment):
     played last.
     """
 
+    falsify_writes = "arms"
+
     arms: int = param(2, at_least=2, at_most=100_000, symbol="K", help="number of arms")
 
     def start(self) -> None:

@@ -31,6 +31,8 @@ class Stationary(Environment):
 class Bernoulli(Stationary):
     """Each outcome is an independent coin: 1 with the arm's mean as its chance, else 0."""
 
+    falsify_writes = "means"
+
     def outcome(self, now: Now, arm: int) -> float:
         return self.luck.coin(now.t, arm, self.means.values[arm])
 
@@ -50,6 +52,7 @@ class Constant(Stationary):
     """Each arm gives its mean every round."""
 
     sigma = 0.0
+    falsify_writes = "constants"
 
     def start(self) -> None:
         super().start()

@@ -25,6 +25,7 @@ class Table(DataEnvironment):
     """
 
     random = False
+    falsify_writes = "rows"
     example: ClassVar = {"losses": [[0.2, 0.7], [0.9, 0.1]], "repeat": True}
 
     losses: Any = param(None, help="rows typed inline, or a file's path")

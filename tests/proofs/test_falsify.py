@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import bundled_registry
 
-from tui_bandits import load_scenario
+from tui_bandits import Environment, load_scenario, param
 from tui_bandits.analysis.falsify.search import falsify
 from tui_bandits.analysis.proofs.tracker import claims_of
 
@@ -96,3 +96,18 @@ def test_it_finds_nothing_against_the_true_claims(learner):
             finding = falsify(scenario, claim.name, tries=120)
             assert not finding.refuted, finding.scenario.data
             assert finding.applicable or (proof, claim.name) == ("hw3.1", "hw3.1.expert.fixed"), claim.name
+
+
+def test_an_environment_that_asks_for_it_is_searched():
+    class Outsized(Environment):
+        falsify_writes = "arms"
+        bounded = False
+        arms: int = param()
+
+        def outcome(self, now, arm):
+            return 7.0
+
+    coins = {"kind": "bernoulli", "losses": [0.2, 0.8]}
+    scenario = load_scenario({"horizon": 5, "environment": coins, "learner": [{"kind": "ucb1"}]}, plugins=Outsized)
+    found = falsify(scenario, "loss <= 1", tries=60)
+    assert (found.refuted, found.scenario.data["environment"]) == (True, {"kind": "outsized", "arms": 2})

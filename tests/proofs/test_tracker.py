@@ -15,8 +15,9 @@ TABLE = [[1, 0], [0, 1], [1, 0], [1, 0]]
 
 
 def steps_of(learner, environment=COINS, extra=(), **top):
-    made = match(learner, environment, **top)
-    steps = Tracker.of(made, extra=extra).feed(Run(made, mode="interpreted").record(made.setting.horizon))
+    learner = {"kind": learner} if isinstance(learner, str) else learner
+    made = match({"claims": list(extra)} | learner, environment, **top)
+    steps = Tracker.of(made).feed(Run(made, mode="interpreted").record(made.setting.horizon))
     return {step.claim.name: step for step in steps}
 
 

@@ -1,7 +1,7 @@
 """Environments: where the outcomes come from."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 from tui_bandits.api.component import Floats
 from tui_bandits.api.plugin import Plugin
@@ -18,6 +18,8 @@ class Environment(Plugin):
     """
 
     group = "environments"
+    falsify_writes: ClassVar[Literal["", "rows", "constants", "means", "arms"]] = ""
+    """Lets `falsify` search it, by giving only `losses` or `gains` in one of three forms, or only `arms`."""
 
     arms: int
     sense: Sense = "losses"

@@ -26,6 +26,7 @@ class Case:
     seed: int = 0
     params: Mapping[str, Any] = field(default_factory=dict)
     play: tuple[int, ...] = ()
+    tabular: bool = False  # whether its environment is written as "rows"; the bench fills this in
 
     def but(self, **changes: Any) -> "Case":
         return dataclasses.replace(self, **changes)
@@ -86,6 +87,7 @@ class Bench:
         except InputError:
             blocked = run is not None and 0 < run.t <= len(case.play) and run.game.forced
             return self.attempt(case.but(play=case.play[: run.t - 1])) if run and blocked else None
+        case = case.but(tabular=match.stage.environment.falsify_writes == "rows")
         return self._count(Attempt(case, record, steps[0])) if steps else None
 
     def _count(self, attempt: Attempt) -> Attempt:

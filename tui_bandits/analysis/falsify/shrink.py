@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tui_bandits.analysis.falsify.cases import Attempt, Bench, Case
-from tui_bandits.analysis.falsify.space import SIMPLE_OUTCOMES, free_params, table_of
+from tui_bandits.analysis.falsify.space import SIMPLE_OUTCOMES, free_params, kinds_written_as
 
 _MOST_ATTEMPTS = 500
 _MOST_CELLS = 20_000  # in a table that is written out
@@ -50,11 +50,13 @@ def _written_out(bench: Bench, found: Attempt) -> Attempt:
     if record.K * len(record) > _MOST_CELLS:
         return found
     case = case.but(play=() if (record.played(record.p) == 1).all() else tuple((record.arm + 1).tolist()))
-    environments = [case.environment]
-    if "means" in record:
-        environments.insert(0, {"kind": "constant", sense: _numbers(record.means[:, -1])})
+    written: dict[str, Any] = {}
     if "outcomes" in record and len(record) == case.horizon:
-        environments.insert(0, table_of(sense, [_numbers(row) for row in record.outcomes.T]))
+        written["rows"] = [_numbers(row) for row in record.outcomes.T]
+    if "means" in record:
+        written["constants"] = _numbers(record.means[:, -1])
+    kinds = [(kind, cells) for form, cells in written.items() for kind in kinds_written_as(bench.match, form)[:1]]
+    environments = [*({"kind": kind, sense: cells} for kind, cells in kinds), case.environment]
     for environment, seed in itertools.product(environments, (0, case.seed)):
         attempt = bench.attempt(case.but(environment=environment, seed=seed))
         if attempt and attempt.violation and size(attempt)[0] <= size(found)[0]:
@@ -115,8 +117,9 @@ def _plainer_than(value: float) -> Sequence[float]:
 
 
 def _is_table(case: Case) -> bool:
+    """Whether it has a row of outcomes for each round, and not one for each phase or context."""
     rows = _cells(case)
-    return bool(rows) and isinstance(rows[0], list) and case.environment["kind"] == "table"
+    return bool(rows) and isinstance(rows[0], list) and case.tabular
 
 
 def _cells(case: Case) -> list[Any]:

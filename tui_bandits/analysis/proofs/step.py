@@ -13,10 +13,15 @@ from tui_bandits.api.record import NotShown
 from tui_bandits.api.rounds import Block, Rounds
 from tui_bandits.errors import InputError, PluginError
 
-NOT_SHOWN = "which the learner does not show"
+_NOT_SHOWN = "which the learner does not show"
 _HIDDEN = {"means": "the arms' means"} | dict.fromkeys(
     ("outcomes", "arm_totals", "epoch_totals"), "the outcomes of the arms not played"
 )
+
+
+def is_unshown(reason: str) -> bool:
+    """Whether a claim is not applicable for want of a quantity that the learner could show."""
+    return reason.endswith(_NOT_SHOWN)
 
 
 class Reading(NamedTuple):
@@ -129,7 +134,7 @@ class Step:
             if error.name in _HIDDEN:
                 self.missing = f"needs {_HIDDEN[error.name]}, which this environment does not give"
             else:
-                self.missing = f"needs `{error.name}`, {NOT_SHOWN}" if error.name else str(error)
+                self.missing = f"needs `{error.name}`, {_NOT_SHOWN}" if error.name else str(error)
         return np.asarray(left, dtype=float), np.asarray(right, dtype=float)
 
     def _first_obstacle(self) -> tuple[int, str]:

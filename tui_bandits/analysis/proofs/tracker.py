@@ -50,8 +50,8 @@ class Tracker:
         self._carried: dict[Hashable, Any] = {}
 
     @classmethod
-    def of(cls, match: Match, run: int = 1, extra: Iterable[str] = ()) -> "Tracker":
-        """The learner's proof and its own `claims`, then `extra`, for one run."""
+    def of(cls, match: Match, run: int = 1) -> "Tracker":
+        """The learner's proof and its own `claims`, for one run."""
         registry, proof = match.stage.scope.registry, match.learner.proof
         if proof is None:  # an algorithm may name a proof whose claims are not installed
             proof = match.algorithm.proof if match.algorithm.proof in proof_names(registry) else ""
@@ -59,7 +59,7 @@ class Tracker:
         if match.setting.hindsight and not match.setting.reactive:
             names.setdefault("Lstar", functools.partial(match.stage.best_loss, run))
         with located(f"learner {brief(match.name)}"):
-            return cls(registry, proof, [*match.learner.claims, *extra], names)
+            return cls(registry, proof, match.learner.claims, names)
 
     @property
     def claims(self) -> list[Claim]:
