@@ -173,6 +173,15 @@ class Lazy(Oracle):
         gains[0] = 0.5
 
 
+class Stale(Oracle):
+    def predict(self, now, gains):
+        gains[:] = 1 / now.t
+
+    def predict_again(self, now, gains):
+        gains[:] = 1 / now.t
+        return 0
+
+
 class OneContext(Oracle):
     def start(self, arms):
         self.means = np.zeros((1, arms))
@@ -223,6 +232,7 @@ def failed(target, **options):
         (NotSoFixed, "declarations hold", "random = False"),
         (NotSoStationary, "declarations hold", "stationary = True"),
         (Lazy, "valid rounds", "unwritten"),
+        (Stale, "valid rounds", "other than the one that it named"),
         (OneContext, "indices in bounds", "out of bounds"),
         (ForgetsGain, "valid rounds", "set_outcome"),
         (FromTheFuture, "valid rounds", "has not been played"),
@@ -239,6 +249,7 @@ def test_the_plugins_that_the_faults_were_planted_in_pass(cls):
 
 
 def test_parameters_can_be_given_and_the_global_generator_is_left_alone():
+    np.random.seed(1)  # not the plugin's seed
     before = np.random.get_state()[1].copy()
     assert failed(NeedsParameter, params={"size": 3}) == {}
     assert failed(Reseeds)

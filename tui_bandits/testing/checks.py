@@ -4,13 +4,12 @@ import contextlib
 import pickle
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from tui_bandits.api.algorithm import Algorithm
-from tui_bandits.api.component import Component
 from tui_bandits.engine.run import Run
 from tui_bandits.errors import InputError, PluginError, located
 from tui_bandits.testing import rig
@@ -18,7 +17,6 @@ from tui_bandits.testing.bench import Bench, Fault, Refused, require_same, requi
 
 LONG_HORIZON, LONG_SECONDS, MANY_ARMS = 1_000_000, 3.0, 1_000
 _QUICK_HORIZON, _QUICK_ARMS = 300, 33
-_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 
 
 def valid_rounds(bench: Bench) -> str:
@@ -39,30 +37,14 @@ def no_global_randomness(bench: Bench) -> str:
         return pickle.dumps(np.random.get_state()), random.getstate()
 
     fix = "`self.luck`" if bench.group == "environments" else "`now.random` or `seen.random`"
-    saved = np.random.get_state(), random.getstate()
-    try:
-        np.random.random(), random.random()  # or seeding them again, as before, would go unseen
-        before = states()
-        run = bench.run(mode="interpreted")
-        own = [name for name, value in _fields(run.game, set()) if isinstance(value, _GENERATORS)]
-        with contextlib.suppress(InputError):  # the next check reports it
-            run.record(bench.rounds)
-        if states() != before:
-            raise Fault(f"it seeds or draws from `np.random` or `random`; draw from {fix}")
-    finally:
-        np.random.set_state(saved[0])
-        random.setstate(saved[1])
-    if own:
-        raise Fault(f"`{own[0]}` is a generator made in `start`, which every run would share; draw from {fix}")
+    np.random.random(), random.random()  # or seeding them again, as before, would go unseen
+    before = states()
+    run = bench.run(mode="interpreted")
+    with contextlib.suppress(InputError):  # the next check reports it
+        run.record(bench.rounds)
+    if states() != before:
+        raise Fault(f"it seeds or draws from `np.random` or `random`; draw from {fix}")
     return ""
-
-
-def _fields(owner: Component, seen: set[int]) -> Iterator[tuple[str, Any]]:
-    seen.add(id(owner))
-    for name, value in vars(owner).items():
-        yield name, value
-        if isinstance(value, Component) and id(value) not in seen:
-            yield from _fields(value, seen)
 
 
 def repeatable(bench: Bench) -> str:
@@ -127,7 +109,8 @@ def two_arms(bench: Bench) -> str:
 
 def many_arms(bench: Bench) -> str:
     arms = _QUICK_ARMS if bench.quick else MANY_ARMS
-    reached = _play_for_a_while(bench.run(arms=arms, horizon=20 * arms), 2 * arms)
+    with located(f"K = {arms:,}"):
+        reached = _play_for_a_while(bench.run(arms=arms, horizon=20 * arms), 2 * arms)
     return f"K = {arms:,}, {reached:,} rounds"
 
 

@@ -15,6 +15,7 @@ from typing import Literal
 
 from tui_bandits.analysis.proofs.check import check
 from tui_bandits.analysis.proofs.standing import Standing
+from tui_bandits.analysis.proofs.step import is_unshown
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.recordings.recording import read_log
 from tui_bandits.analysis.recordings.replay import replay
@@ -119,7 +120,7 @@ def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
     standings = list(_standings(scenario, 2))
     if not standings and not any(learner.expect for learner in scenario.learners):
         return [f"{scenario.label} holds it to nothing; give its learner a `proof`, `claims` or `expect`"]
-    return [f"{name}: {s.claim.name} {s.obstacle}" for name, s in standings if s.obstacle.startswith("needs `")]
+    return [f"{name}: {s.claim.name} {s.obstacle}" for name, s in standings if is_unshown(s.obstacle)]
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:
