@@ -51,12 +51,12 @@ def test_a_recording_reads_back_as_the_record_of_its_run(case, tmp_path, small_b
 
 def test_playback_moves_as_a_run_does(tmp_path, small_blocks):
     place = open_recording(record(scenario("exp3"), tmp_path / "r.jsonl")).playback()
-    place.skip(40)
+    assert list(place.record(40).t) == list(range(1, 41))
     checkpoint = place.copy()
-    assert list(place.sample(np.array([41, 77, 120, 500])).t) == [41, 77, 120]
+    assert list(place.record(500).t) == list(range(41, 121))
     assert place.finished
     assert len(place.record(5)) == 0
-    assert [list(block.t) for block in checkpoint.blocks()] == [list(range(41, 121))]
+    assert list(checkpoint.record(2).t) == [41, 42]
 
 
 def test_every_line_is_strict_json_and_counts_from_one(tmp_path):

@@ -9,7 +9,8 @@ import os
 import sys
 from typing import TYPE_CHECKING, NoReturn, TextIO
 
-from tui_bandits.errors import InputError, one_line
+from tui_bandits.cli.output import note
+from tui_bandits.errors import InputError
 
 if TYPE_CHECKING:
     import typer
@@ -80,7 +81,7 @@ def _dispatch(arguments: list[str] | None) -> None:
 
 def _fail(message: str) -> NoReturn:
     try:
-        print(*map(one_line, f"error: {message}".split("\n")), sep="\n", file=sys.stderr)
+        note(f"error: {message}")
     except OSError:
         _silence(sys.stderr)
     sys.exit(2)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 from tui_bandits.cli.progress import progress_bar
 
 Claims = Annotated[
@@ -33,11 +33,11 @@ def command(
             progress=progress,
         )
     for note in report.notes:
-        options.note(note)
+        output.note(note)
     if json:
-        options.print_json(report.to_json())
+        output.print_json(report.to_json())
         for failure in report.failures:
-            options.note(failure)
+            output.note(failure)
     else:
         print(report)
     raise typer.Exit(0 if report.ok else 1)

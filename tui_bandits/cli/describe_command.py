@@ -1,11 +1,9 @@
-"""`tui-bandits describe`"""
-
 import shutil
 from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 
 
 def command(
@@ -19,7 +17,7 @@ def command(
 
     first, *others = descriptions(options.load_registry(plugins), name)
     if as_json:
-        options.print_json(first | {"others_of_this_name": others})
+        output.print_json(first | {"others_of_this_name": others})
     else:
         width = min(110, shutil.get_terminal_size((110, 24)).columns)
         print("\n\n\n".join(described(entry, width) for entry in [first, *others]))

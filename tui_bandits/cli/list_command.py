@@ -1,11 +1,9 @@
-"""`tui-bandits list`"""
-
 import shutil
 from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 from tui_bandits.errors import unknown
 
 
@@ -24,7 +22,7 @@ def command(
         raise unknown("group", group, NOUNS)
     groups = {name: items for name, items in listing(options.load_registry(plugins)).items() if group in (None, name)}
     if as_json:
-        options.print_json(groups)
+        output.print_json(groups)
         return
     width = shutil.get_terminal_size((120, 24)).columns
     for name, entries in groups.items():

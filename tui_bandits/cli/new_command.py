@@ -1,5 +1,3 @@
-"""`tui-bandits new`"""
-
 import shlex
 from pathlib import Path
 from typing import Annotated

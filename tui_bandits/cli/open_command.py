@@ -23,7 +23,7 @@ def command(
         ),
     ] = None,
     learner: options.Learner = None,
-    run: Annotated[int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")] = None,
+    run: options.RunNumber = None,
     round: Annotated[int | None, typer.Option("--round", metavar="T", min=1, help="Start at this round.")] = None,
     plugins: options.Plugins = None,
     settings: options.Settings = None,

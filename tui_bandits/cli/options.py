@@ -1,14 +1,11 @@
 """What the commands share: their common options, and loading what those name."""
 
-import json
-import math
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tui_bandits.errors import one_line
+from tui_bandits.cli.output import note
 
 if TYPE_CHECKING:
     from tui_bandits.registry import Registry
@@ -21,14 +18,12 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a key: horizon=500, NAME.eta=0.1, gap=0.1."),
 ]
-RunNumber = Annotated[int, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run, from 1.")]
+RunNumber = Annotated[
+    int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run of the scenario, from 1.")
+]
 Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", min=1, help="Use at most N cores; all by default.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE, whatever it holds.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-
-
-def note(message: str) -> None:
-    print(*map(one_line, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def load_registry(plugins: list[Path] | None) -> "Registry":
@@ -53,17 +48,3 @@ def inputs(scenario: "Scenario") -> list[Path]:
 
     scenario.match()  # finds its data files
     return [locate(scenario.label), *scenario.files, *scenario.registry.sources]
-
-
-def print_json(value: Any) -> None:
-    """Strict JSON: a number that is undefined or infinite is null."""
-
-    def strict(item: Any) -> Any:
-        item = item.tolist() if hasattr(item, "tolist") else item
-        if isinstance(item, dict):
-            return {key: strict(inner) for key, inner in item.items()}
-        if isinstance(item, list | tuple):
-            return [strict(inner) for inner in item]
-        return None if isinstance(item, float) and not math.isfinite(item) else item
-
-    print(json.dumps(strict(value), allow_nan=False))

@@ -1,12 +1,10 @@
-"""`tui-bandits record`"""
-
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 from tui_bandits.cli.progress import progress_bar
 from tui_bandits.errors import one_line
 from tui_bandits.files import refuse_replacing
@@ -30,9 +28,9 @@ def command(
     loaded = options.load(scenario, plugins, settings, learner)
     refuse_replacing(out, inputs=options.inputs(loaded), overwrite=overwrite, own=own)
     with progress_bar("recording") as progress:
-        played = record(loaded, out, run=run, progress=progress)
+        played = record(loaded, out, run=run or 1, progress=progress)
     if note := loaded.match().stage.environment.note:
-        options.note(note)
+        output.note(note)
     if played.why_interpreted:
-        options.note(f"{played.match.name} ran interpreted: {played.why_interpreted}")
-    print(one_line(f"{out}: {played.t:,} rounds of {played.match.name}, run {run}"))
+        output.note(f"{played.match.name} ran interpreted: {played.why_interpreted}")
+    print(one_line(f"{out}: {played.t:,} rounds of {played.match.name}, run {played.number}"))

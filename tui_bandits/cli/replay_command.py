@@ -1,12 +1,10 @@
-"""`tui-bandits replay`"""
-
 import dataclasses
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 
 
 def command(
@@ -15,9 +13,7 @@ def command(
         str | None, typer.Option("--scenario", metavar="SCENARIO", help="Take the learner from here. A CSV needs it.")
     ] = None,
     learner: options.Learner = None,
-    run: Annotated[
-        int | None, typer.Option("--run", metavar="N", min=1, max=2**62, help="Which run a CSV from `record` holds.")
-    ] = None,
+    run: options.RunNumber = None,
     decimals: Annotated[
         int | None, typer.Option("--decimals", metavar="N", min=1, max=12, help="The log is right to N decimals only.")
     ] = None,
@@ -31,7 +27,7 @@ def command(
     registry = options.load_registry(plugins)
     verdict = replay(file, scenario, learner=learner, run=run, plugins=registry, set=settings or (), decimals=decimals)
     if as_json:
-        options.print_json({"passed": verdict.passed, **dataclasses.asdict(verdict), "path": str(file)})
+        output.print_json({"passed": verdict.passed, **dataclasses.asdict(verdict), "path": str(file)})
     else:
         print(verdict)
     raise typer.Exit(0 if verdict else 1)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 from tui_bandits.cli.progress import progress_bar
 
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")]
@@ -46,14 +46,14 @@ def command(
                 curves=plot is not None and len(loaded.points) == 1,
                 keep_runs=False,
                 progress=progress,
-                note=options.note,
+                note=output.note,
             )
     except KeyboardInterrupt:
-        options.note(f"stopped; the same command resumes from {out}" if out else "stopped")
+        output.note(f"stopped; the same command resumes from {out}" if out else "stopped")
         raise typer.Exit(130) from None
     try:
         if json:
-            options.print_json(results.to_json())
+            output.print_json(results.to_json())
         else:
             print(results)
     finally:  # a reader that closes the pipe early still gets its figure

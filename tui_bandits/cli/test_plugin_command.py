@@ -1,11 +1,9 @@
-"""`tui-bandits test-plugin`"""
-
 import dataclasses
 from typing import Annotated
 
 import typer
 
-from tui_bandits.cli import options
+from tui_bandits.cli import options, output
 
 
 def command(
@@ -31,7 +29,7 @@ def command(
             print(finding, flush=True)
     failed = sum(finding.status == "fail" for finding in findings)
     if as_json:
-        options.print_json({"passed": not failed, "checks": [dataclasses.asdict(finding) for finding in findings]})
+        output.print_json({"passed": not failed, "checks": [dataclasses.asdict(finding) for finding in findings]})
     else:
         print(f"{failed} of {len(findings)} checks failed" if failed else "It conforms.")
     raise typer.Exit(1 if failed else 0)

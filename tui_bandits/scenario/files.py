@@ -127,15 +127,12 @@ def scenario_text(scenario: Scenario, folder: Path) -> str:
     """The scenario as TOML for a file in `folder`, with the paths of its data files to match."""
     import tomlkit
 
-    def moved(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: moved(item) for key, item in value.items()}
-        if isinstance(value, str) and scenario.folder / value in scenario.files and not os.path.isabs(value):
-            return Path(os.path.relpath(scenario.folder / value, folder.resolve())).as_posix()
-        return [moved(item) for item in value] if isinstance(value, list) else value
+    def moved(written: str, file: Path) -> str:
+        absolute = os.path.isabs(os.path.expanduser(written))
+        return written if absolute else Path(os.path.relpath(file, folder.resolve())).as_posix()
 
     scenario.match()  # finds its data files
-    return tomlkit.dumps(moved(scenario.data))
+    return tomlkit.dumps(scenario.data_with_paths(moved))
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:

@@ -1,81 +1,15 @@
 """One learner of a scenario in its environment, at one point of the sweep."""
 
 import dataclasses
-import functools
 from collections.abc import Mapping
-from typing import Any
 
-import numpy as np
-
-from tui_bandits import limits
 from tui_bandits.api.algorithm import Algorithm
-from tui_bandits.api.component import Floats, duplicate
-from tui_bandits.api.environment import Environment
+from tui_bandits.api.component import duplicate
 from tui_bandits.api.feedback import Feedback
-from tui_bandits.api.params import require
-from tui_bandits.api.round import Now, Seen
-from tui_bandits.api.setting import Setting
-from tui_bandits.engine.batch import play_runs
 from tui_bandits.engine.game import Game
 from tui_bandits.errors import InputError, brief, located
 from tui_bandits.scenario.schema import Learner
-from tui_bandits.scenario.scope import Scope
-
-
-class Stage:
-    """The environment at one point of the sweep, which all the learners share."""
-
-    def __init__(self, scope: Scope, table: Mapping[str, Any], horizon: Any, seed: int) -> None:
-        self.seed = seed
-        self.feedback = table.get("feedback")
-        if horizon is not None:
-            with located("horizon"):
-                horizon = scope.whole(horizon)
-                require(horizon, "≥", 1, 1)
-                require(horizon, "≤", limits.HORIZON, limits.HORIZON)
-            scope = dataclasses.replace(scope, names={**scope.names, "T": horizon, "horizon": horizon})
-        with located("environment"):
-            self.environment = scope.build(Environment, {k: v for k, v in table.items() if k != "feedback"})
-        self.environment.horizon = horizon or self.environment.length
-        if not self.environment.horizon:
-            raise InputError("give a `horizon`, the number of rounds, above the [environment] table")
-        self.setting = _setting_of(self.environment)
-        self.scope = scope.within(self.setting)
-        self._best_losses = functools.lru_cache(maxsize=64)(self._watch)
-
-    def best_loss(self, run: int) -> float:
-        """L*: the best arm's total loss in this run."""
-        if self.setting.reactive or not self.setting.hindsight:
-            raise InputError("Lstar cannot be known in advance in this environment; give a number")
-        run = run if self.environment.random else 1
-        # Short runs are worked out in batches, which grow with the run's number so that one run stays cheap.
-        size = min(1 << run.bit_length() - 1, 256, max(1, 10**7 // (self.setting.horizon * self.setting.arms)))
-        first = max(1, run - run % size)
-        return float(self._best_losses(range(first, first + size))[run - first])
-
-    def _watch(self, runs: range) -> Floats:
-        sums = play_runs(_Watching(self), runs, np.array([self.setting.horizon]), hindsight=True)
-        return np.maximum(0.0, sums.as_losses(sums.arm_totals, sums.t).min(0))  # type: ignore[no-any-return]
-
-
-def _setting_of(environment: Environment) -> Setting:
-    if not 2 <= getattr(environment, "arms", 0) <= limits.ARMS:
-        raise InputError(f"environment: {environment.name} must have from 2 to {limits.ARMS:,} `arms`")
-    if environment.experts * environment.arms > limits.TABLE_CELLS:
-        raise InputError(f"environment: experts × arms must be at most {limits.TABLE_CELLS:,}")
-
-    def defines(method: str) -> bool:
-        return getattr(type(environment), method) is not getattr(Environment, method)
-
-    facts = {f.name: getattr(environment, f.name) for f in dataclasses.fields(Setting) if f.name in dir(Environment)}
-    facts |= {
-        "arms": int(environment.arms),
-        "horizon": environment.horizon,
-        "environment": environment.name,
-        "has_means": defines("mean"),
-        "reactive": environment.reactive or defines("react") or defines("settle"),
-    }
-    return Setting(**facts)
+from tui_bandits.scenario.stage import Stage
 
 
 class Match:
@@ -123,30 +57,3 @@ class Match:
         scope = dataclasses.replace(scope, names={"Lstar": best_loss, **scope.names})
         with located(self._place):
             return scope.build(Algorithm, self.learner.table)
-
-
-class _Idle(Algorithm):
-    def choose(self, now: Now) -> int:
-        arm = 0
-        while not now.awake[arm]:
-            arm += 1
-        return arm
-
-
-class _Silence(Feedback):
-    def reveal(self, now: Now, seen: Seen, p: Any, environment: Environment, learner: Algorithm) -> None:
-        pass
-
-
-class _Watching:
-    """A match in which nobody learns, to add up an oblivious environment's outcomes."""
-
-    name = "Lstar"
-    varies_by_run = False
-
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.setting = stage, stage.setting
-        self.picks: dict[int, int] = {}
-
-    def game(self, run: int) -> Game:
-        return Game(self.setting, self.stage.seed, duplicate(self.stage.environment), _Idle(), _Silence())

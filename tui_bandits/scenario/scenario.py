@@ -3,7 +3,8 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from tui_bandits import limits
 from tui_bandits.api.params import require
 from tui_bandits.errors import InputError, brief, located, unknown
 from tui_bandits.registry import Registry
-from tui_bandits.scenario.match import Match, Stage
+from tui_bandits.scenario.match import Match
 from tui_bandits.scenario.schema import TOP_KEYS, Learner, check_keys, read_learners, typed
 from tui_bandits.scenario.scope import Scope
+from tui_bandits.scenario.stage import Stage
 
 Point = dict[str, float]
 
@@ -85,6 +87,18 @@ class Scenario:
 
     def with_data(self, data: Mapping[str, Any]) -> "Scenario":
         return Scenario(data, self.registry, self.label, self.folder)
+
+    def data_with_paths(self, rewrite: Callable[[str, Path], str]) -> dict[str, Any]:
+        """`data`, with each data file that has been read named as `rewrite(written, file)` says."""
+
+        def rewritten(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: rewritten(item) for key, item in value.items()}
+            if isinstance(value, str) and (file := self.folder / os.path.expanduser(value)) in self.files:
+                return rewrite(value, file)
+            return [rewritten(item) for item in value] if isinstance(value, list) else value
+
+        return {key: rewritten(value) for key, value in self.data.items()}
 
     def _scope(self, point: Point) -> Scope:
         def read(name: str) -> float:

@@ -4,9 +4,7 @@ import bisect
 import copy
 import functools
 import threading
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -96,14 +94,12 @@ class Recording:
 
 
 class Playback:
-    """A place in a recording, which moves as a Run does."""
+    """A place in a recording, for a Timeline to move as it would a Run."""
 
     block_size = 4096
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.setting, self.params, self.shown = recording.setting, recording.params, recording.shown
-        self.number = recording.number
         self.t = 0
 
     @property
@@ -113,16 +109,7 @@ class Playback:
     def copy(self) -> "Playback":
         return copy.copy(self)
 
-    def skip(self, until: int) -> None:
-        self.t = max(self.t, min(until, self.recording.rounds))
-
     def record(self, rounds: int) -> Record:
-        return self.sample(np.arange(self.t + 1, min(self.t + rounds, self.recording.rounds) + 1))
-
-    def blocks(self) -> Iterator[Record]:
-        while not self.finished:
-            yield self.record(self.block_size)
-
-    def sample(self, rounds: Any) -> Record:
-        self.skip(int(rounds[-1]) if len(rounds) else 0)
-        return self.recording.sample(np.asarray(rounds, dtype=np.int64))
+        block = self.recording.read(self.t + 1, self.t + rounds)
+        self.t += len(block)
+        return block

@@ -1,7 +1,6 @@
 """A scenario in a form that another process, or another machine, can rebuild."""
 
 import functools
-import os
 import tempfile
 import threading
 import uuid
@@ -62,16 +61,9 @@ class Recipe:
         plugins = [_packed(file) for file in [*own, *registry.files]]
         contents = {file: file.read_bytes() for file in scenario.files} | registry.sources
         files = {_packed(file): content for file, content in contents.items()}
-
-        def repointed(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {key: repointed(item) for key, item in value.items()}
-            if isinstance(value, str) and (file := scenario.folder / os.path.expanduser(value)) in scenario.files:
-                return _packed(file)
-            return [repointed(item) for item in value] if isinstance(value, list) else value
-
+        data = scenario.data_with_paths(lambda _, file: _packed(file))
         digests = provenance.package_digests(packages)
-        return cls(uuid.uuid4().hex, repointed(scenario.data), scenario.label, plugins, files, packages, digests)
+        return cls(uuid.uuid4().hex, data, scenario.label, plugins, files, packages, digests)
 
     def __hash__(self) -> int:
         return hash(self.key)
