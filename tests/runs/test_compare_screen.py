@@ -6,6 +6,7 @@ from textual.app import App
 import tui_bandits
 from tui_bandits.ui.compare import screen as screen_module
 from tui_bandits.ui.compare.screen import CompareScreen
+from tui_bandits.ui.drawing.numbers import number
 
 RUNS = 11
 
@@ -63,8 +64,8 @@ def test_one_key_hands_back_the_worst_median_or_best_run(drive, scenario, key, p
     async def steps(driver):
         await driver.filled("down", "down")
         await driver.pilot.press(key)
-        learner, point, number = driver.app.chosen
-        assert (learner, point, regrets[number - 1]) == ("exp3", {}, sorted(regrets)[place])
+        learner, point, run = driver.app.chosen
+        assert (learner, point, regrets[run - 1]) == ("exp3", {}, sorted(regrets)[place])
 
     drive(steps)
 
@@ -84,6 +85,20 @@ def test_it_shows_what_run_prints_with_the_bound_and_the_pairing(drive, scenario
         assert driver.app.chosen is None
 
     drive(steps)
+
+
+def test_on_the_smallest_screen_the_bound_says_whose_it_is_and_has_its_own_colour(drive):
+    async def steps(driver):
+        await driver.filled("down", "down")
+        value, curves = number(driver.screen.view.ceiling.bound.values[-1]), driver.screen.query_one("Curves")
+        caption, *chart = driver.text("Curves").splitlines()
+        assert caption.startswith(f"bound for exp3: mean regret ≤ {value}") and "…" not in caption
+        assert value in "".join(chart)
+        parts = [part for y in range(1, curves.size.height) for part in curves.render_line(y)]
+        bound, *learners = (next(p.style.color for p in parts if name in p.text) for name in ("bound", "exp3", "ucb1"))
+        assert bound not in learners
+
+    drive(steps, size=(80, 24))
 
 
 def test_keys_change_the_axes_band_metric_point_and_number_of_runs(drive):
@@ -117,6 +132,7 @@ def test_it_survives_any_size_and_keeps_names_as_text(drive):
 def test_keys_work_and_leaving_ends_the_work_while_it_is_far_from_done(drive, local):
     async def steps(driver):
         await driver.until(lambda: driver.screen.view.metric)
+        assert f"0 / {RUNS} runs · warming up" in driver.text("Headline")
         await driver.pilot.press("w", "l", "escape")
         assert (driver.screen.view.axes, driver.app.chosen) == (1, None)
 

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
+from tui_bandits import Run, load_scenario
 from tui_bandits.errors import InputError
 from tui_bandits.ui.app import BanditsApp
 from tui_bandits.ui.dialogs import Form
@@ -24,6 +25,12 @@ def drives(test):
         asyncio.run(test(*arguments, **fixtures))
 
     return run
+
+
+def headless(source, learner=None, run=1, **changes):
+    """The whole run, played without the screen."""
+    made = load_scenario(source, set=changes).match(learner)
+    return Run(made, run).record(made.setting.horizon)
 
 
 @contextlib.asynccontextmanager
@@ -51,6 +58,11 @@ class User:
     def text(self):
         """All that is on the screen."""
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    def panel(self, name):
+        """What is inside one of the stepper's panels."""
+        panel = self.stepper.panels[name]
+        return "\n".join(panel.render_line(y).text for y in range(panel.size.height))
 
     async def until(self, condition):
         deadline = time.monotonic() + 15

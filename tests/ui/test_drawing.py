@@ -27,6 +27,13 @@ def test_each_line_is_labelled_where_it_ends():
     assert lines[6].startswith("   0┤*") and lines[6].rstrip().endswith("* down")
 
 
+def test_a_dashed_line_is_the_same_over_another_line():
+    x = np.array([0.0, 1.0])
+    dashed, beside = Series("", x, x * 0 + 0.55, dashed=True), Series("", x, x * 0 + 0.5)
+    alone, over = (draw_plot(PEN, Plot(series, y_range=(0, 1)), 30, 6) for series in ([dashed], [beside, dashed]))
+    assert list(map(text, over)) == list(map(text, alone))
+
+
 def test_a_power_law_is_straight_on_log_axes():
     x = np.geomspace(1, 1e4, 50)
     curved = draw_plot(PEN, Plot([Series("", x, x**0.5)], log_x=True, log_y=True), 40, 8)

@@ -77,7 +77,20 @@ async def test_without_colour_the_heat_strip_is_shaded_and_the_learner_is_bracke
 async def test_the_theme_changes_the_panels_too():
     async with opened("first-steps") as user:
         await user.press("d")
-        assert user.stepper.arms.render_line(0)._segments[0].style.bgcolor.triplet.hex == "#fcfbf8"
+        for panel in (user.stepper.arms, user.stepper.proof):
+            assert panel.render_line(0)._segments[0].style.bgcolor.triplet.hex == "#fcfbf8"
+
+
+@drives
+async def test_the_header_points_to_the_lessons_text_and_the_other_learners():
+    async with opened("hw3-4-clipping", (80, 24)) as user:
+        assert "i about" in user.panel("header") and "l next" in user.panel("header")
+        await user.click_on("l next")
+        assert user.frame.subject.learner == "doubling"
+        await user.press("i")
+        assert user.frame.subject.about[:40] in user.text()
+    async with opened("first-steps") as user:
+        assert "i about" not in user.panel("header") and "l next" not in user.panel("header")
 
 
 @pytest.mark.parametrize(("has_proof", "step_open"), [(False, False), (True, False), (True, True)])

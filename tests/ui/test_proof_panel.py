@@ -1,12 +1,6 @@
 import numpy as np
-from ui.driver import drives, opened
-
-from tui_bandits import Run, load_scenario
-
-
-def headless(source, learner=None):
-    made = load_scenario(source).match(learner)
-    return Run(made).record(made.setting.horizon)
+import pytest
+from ui.driver import drives, headless, opened
 
 
 @drives
@@ -65,3 +59,68 @@ async def test_the_chart_says_when_the_bound_is_above_the_horizon():
         assert "bound above T: says nothing" in user.text()
     async with opened("hw3-1-blackbox") as user:
         assert "bound on mean regret at T" in user.text() and "says nothing" not in user.text()
+
+
+@drives
+async def test_a_step_that_does_not_apply_shows_its_sides_the_true_way_round():
+    async with opened("hw1-2-ucb", size=(80, 24), round=60) as user:
+        assert "> 0.25" in user.text()
+
+
+@drives
+async def test_a_step_with_no_earlier_round_to_read_shows_no_sides():
+    async with opened("first-steps") as user:
+        assert "0.333" not in user.panel("proof")
+        await user.press("right")
+        assert "≤ 0.333" in user.panel("proof")
+
+
+@drives
+async def test_the_smallest_screen_shows_formulas_with_their_ids_and_sides():
+    async with opened("hw3-4-clipping", (80, 24)) as user:
+        await user.answer("g", "412")
+        lines = user.panel("proof").splitlines()
+        assert [line[2:].strip() for line in lines[::2]] == [r.claim.formula for r in user.frame.readings[:4]]
+        assert lines[5].split()[:4] == ["4b.i.lo", "0.8", "≤", f"{user.frame.readings[2].now.right:.3g}"]
+        await user.click_on("4b.i.lo")
+        assert user.stepper.proof.selected == 2 and "▶4b.i.lo" in user.text()
+
+
+@drives
+async def test_no_formula_is_cut_and_a_click_finds_its_step_among_rows_of_any_height():
+    async with opened("hw3-4-clipping", round=412) as user:
+        await user.click_on("4b.iii")
+        assert user.frame.readings[user.stepper.proof.selected].claim.name == "hw3.4b.iii"
+        await user.press("escape")
+        for reading in user.frame.readings:
+            await user.press("down")
+            assert reading.claim.formula in " ".join(user.panel("proof").split()) and "…" not in user.panel("proof")
+
+
+@drives
+async def test_a_new_conjecture_and_then_the_first_broken_step_are_kept_in_view():
+    async with opened("hw3-4-clipping", (80, 24)) as user:
+        for conjecture in (
+            "t <= 2",
+            "t <= 30",
+            "t <= 40",
+            "t <= 50",
+            "t <= 60",
+            "t <= 70",
+            "t <= 80",
+            "t <= 90",
+            "t <= 99",
+        ):
+            await user.answer("a", conjecture)
+            assert f"✓ {conjecture}" in user.panel("proof")
+        await user.press("right", "right")
+        assert "✗ t <= 2" in user.panel("proof")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@drives
+async def test_the_chart_calls_the_bound_a_bound_and_names_the_learner_in_full(size):
+    async with opened("hw1-1-greedy", size) as user:
+        await user.answer("g", "50")
+        words = ["↑ bound", f"{user.frame.bound.values[-1]:,.0f}", "epsilon-", "greedy"]
+        assert [word for word in words if word not in user.panel("regret")] == []

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from ui.driver import drives, opened
+from ui.driver import drives, headless, opened
 
-from tui_bandits import Run, load_scenario
-from tui_bandits.ui.dialogs import Form
+from tui_bandits import load_scenario
+from tui_bandits.ui.dialogs import Confirm, Form
 from tui_bandits.ui.lessons import LessonList
 
 PENCIL = """
@@ -26,11 +26,6 @@ def pencil(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (path := tmp_path / "pencil.toml").write_text("horizon = 200" + PENCIL)
     return path
-
-
-def headless(source, learner=None, run=1, **changes):
-    made = load_scenario(source, set=changes).match(learner)
-    return Run(made, run).record(made.setting.horizon)
 
 
 def assert_shows(user, record, t):
@@ -207,6 +202,34 @@ async def test_the_lessons_open_at_the_one_in_hand():
 
 
 @drives
-async def test_a_step_that_does_not_apply_shows_its_sides_the_true_way_round():
-    async with opened("hw1-2-ucb", size=(80, 24), round=60) as user:
-        assert "> 0.25" in user.text()
+async def test_starting_a_lesson_asks_before_it_drops_edits(pencil):
+    async with opened(pencil) as user:
+        await user.answer("e", "0.25")
+        await user.press("l", "escape", "enter")
+        assert isinstance(user.app.screen, Confirm) and "not saved" in user.text()
+        await user.press("escape", "escape", "L")
+        assert user.app.screen is user.stepper and user.frame.subject.params["eta"] == 0.25
+        await user.press("escape", "enter", "enter")
+        await user.until(lambda: user.frame and user.frame.subject.lesson == "Basics 1")
+
+
+@pytest.mark.parametrize("keys", [["l"], ["n", "u"], ["n", "s", "enter"], ["n", "l", "s", "enter", "u"]], ids=" ".join)
+@drives
+async def test_starting_a_lesson_does_not_ask_when_nothing_would_be_lost(pencil, keys):
+    async with opened(pencil, settings=("horizon=50",)) as user:
+        for key in keys:
+            await user.press(key)
+        await user.press("escape", "enter")
+        assert not isinstance(user.app.screen, Confirm)
+        await user.until(lambda: user.frame and user.frame.subject.lesson == "Basics 1")
+
+
+@drives
+async def test_a_file_changed_outside_is_not_an_unsaved_edit(pencil):
+    async with opened(pencil) as user:
+        await user.press("n")
+        pencil.write_text("horizon = 70" + PENCIL)
+        await user.until(lambda: user.frame.last == 70)
+        assert not user.frame.subject.has_unsaved_edits
+        await user.press("u")
+        assert user.frame.subject.has_unsaved_edits

@@ -61,7 +61,7 @@ class BanditsApp(App[str]):
         else:
             await self.action_lessons()
 
-    async def action_lessons(self) -> None:
+    async def action_lessons(self, unsaved_edits: bool = False) -> None:
         over_a_run = len(self.screen_stack) > 1
 
         async def start(lesson: Lesson | None) -> None:
@@ -70,7 +70,8 @@ class BanditsApp(App[str]):
                 stepper = stepper_for(self.origin)
                 await (self.switch_screen(stepper) if over_a_run else self.push_screen(stepper))
 
-        await self.push_screen(LessonList(over_a_run, self.origin.source if self.origin else ""), start)
+        current = self.origin.source if self.origin else ""
+        await self.push_screen(LessonList(current, can_go_back=over_a_run, unsaved_edits=unsaved_edits), start)
 
     def action_toggle_dark(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

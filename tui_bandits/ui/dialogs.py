@@ -59,6 +59,23 @@ class Notice(Dialog):
         yield VerticalScroll(Static(self.text))
 
 
+class Confirm(Dialog):
+    keys = "enter go on   esc cancel"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go_on", show=False)]
+
+    def __init__(self, heading: str, warning: str, go_on: Callable[[], object]) -> None:
+        super().__init__(heading)
+        self.warning, self.go_on = warning, go_on
+
+    def compose_body(self, pen: Pen) -> ComposeResult:
+        yield Static(pen.content(self.warning))
+
+    def action_go_on(self) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+            self.go_on()
+
+
 @dataclass(frozen=True)
 class Field:
     key: str

@@ -13,6 +13,7 @@ from textual.widgets import Footer, OptionList, Static
 
 from tui_bandits.scenario.files import bundled, read_data
 from tui_bandits.scenario.schema import learner_names
+from tui_bandits.ui.dialogs import Confirm
 from tui_bandits.ui.drawing.pen import Pen, one_paragraph
 
 _PRIMER = (
@@ -21,6 +22,10 @@ _PRIMER = (
     ("space", "play and pause"),
     ("↓", "see why a step of the proof is true"),
     ("e", "change a parameter, with the same luck"),
+)
+_UNSAVED = (
+    "The open run has edits that are not saved, and starting a lesson drops them. "
+    "To keep them, press esc twice to return to the run, then s."
 )
 
 
@@ -57,9 +62,9 @@ class LessonList(Screen[Lesson | None]):
         Binding("escape", "back", "back", tooltip="Back to the run"),
     ]
 
-    def __init__(self, can_go_back: bool, current: str = "") -> None:
+    def __init__(self, current: str, *, can_go_back: bool, unsaved_edits: bool) -> None:
         super().__init__()
-        self.can_go_back = can_go_back
+        self.can_go_back, self.unsaved_edits = can_go_back, unsaved_edits
         self.lessons = lessons()
         self._current = current
 
@@ -99,9 +104,15 @@ class LessonList(Screen[Lesson | None]):
         self.action_start()
 
     def action_start(self) -> None:
-        if self.app.screen is self:
-            self.dismiss(self.lessons[self.query_one(OptionList).highlighted or 0])
+        lesson = self.lessons[self.query_one(OptionList).highlighted or 0]
+        if not self.unsaved_edits:
+            self._leave(lesson)
+        elif self.app.screen is self:
+            self.app.push_screen(Confirm("Drop your edits?", _UNSAVED, lambda: self._leave(lesson)))
 
     def action_back(self) -> None:
-        if self.app.screen is self:
-            self.dismiss(None)
+        self._leave(None)
+
+    def _leave(self, lesson: Lesson | None) -> None:
+        if self.app.screen is self:  # a second key may arrive before the screen has gone
+            self.dismiss(lesson)

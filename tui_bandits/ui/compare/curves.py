@@ -1,15 +1,17 @@
 """Each learner's metric over the rounds."""
 
 import dataclasses
+import math
 
 import numpy as np
 
 from tui_bandits.analysis.runs.comparison import Ceiling
 from tui_bandits.analysis.runs.statistics import reach
+from tui_bandits.ui.bound import bound_line, what_is_bounded
 from tui_bandits.ui.compare.view import AXES, Panel, View
-from tui_bandits.ui.drawing.chart import HEADROOM, Plot, Series, draw_plot
+from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
 from tui_bandits.ui.drawing.numbers import number
-from tui_bandits.ui.drawing.pen import Line, Pen
+from tui_bandits.ui.drawing.pen import Line, Pen, width_of
 
 
 class Curves(Panel):
@@ -29,22 +31,26 @@ class Curves(Panel):
             series = [each if _thickness(each) > least else dataclasses.replace(each, band=None) for each in series]
         caption: list[Line] = []
         if ceiling := view.ceiling:
-            values, rounds = ceiling.bound.values, np.array(ceiling.rounds, dtype=float)
-            near = view.log_y or values[-1] <= HEADROOM * heights.max()
-            series.insert(0, Series("bound", rounds, values, view.selected, dashed=True, scales=near))
-            caption = [pen.fit(_caption(pen, view, ceiling), width)] if height > 5 else []
+            course = np.array(ceiling.rounds, dtype=float), ceiling.bound.values
+            # In a colour that no learner has, and over every curve but the one that it is about.
+            series.insert(-1, bound_line(pen, ceiling.bound, course, math.inf if view.log_y else heights.max(), "text"))
+            caption = [_caption(pen, view, ceiling, width)] if height > 5 else []
         floor = 0 if heights.min() >= 0 and not view.quantiles else None
         plot = Plot(series, view.log_x, view.log_y, x_range=(0, None), y_range=(floor, None), x_label="round")
         return [*caption, *draw_plot(pen, plot, width, height - len(caption))]
 
 
-def _caption(pen: Pen, view: View, ceiling: Ceiling) -> Line:
+def _caption(pen: Pen, view: View, ceiling: Ceiling, width: int) -> Line:
     bound = ceiling.bound
-    return [
-        pen(f"{view.results[view.selected].learner}: bound {number(bound.values[-1])}", view.selected),
-        pen(", above T, says nothing" if bound.vacuous else "", "warning"),
-        pen(f" ({bound.claim.name}, on {ceiling.bounded}, in run 1)", "muted"),
+    claim = pen(f"{what_is_bounded(bound, ceiling.bounded)} ≤ {number(bound.values[-1])}")
+    line = [
+        pen("bound for "),
+        pen(view.results[view.selected].learner, view.selected),
+        pen(": "),
+        pen("above T, says nothing", "warning") if bound.vacuous else claim,
     ]
+    sources = ([pen(text, "muted")] for text in (f" ({bound.claim.name}, in run 1)", " (in run 1)"))
+    return pen.fit(next((line + source for source in sources if width_of(line + source) <= width), line), width)
 
 
 def _thickness(series: Series) -> float:

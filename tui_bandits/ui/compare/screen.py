@@ -33,7 +33,7 @@ class Headline(Canvas):
     def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
         status = [pen(f" {self.done:,} runs ", "muted")]
         if self.done < self.target:
-            count = f" {self.done:,} / {self.target:,} runs " if self.done > 1 else " starting "
+            count = f" {self.done:,} / {self.target:,} runs " + "· warming up " * (self.done <= 1)
             status = [pen(" "), *bar(pen, self.done / self.target, min(16, width // 8), "primary"), pen(count, "muted")]
         return [[*pen.fit([pen(" " + self.title, bold=True)], width - width_of(status)), *status]]
 
@@ -43,8 +43,8 @@ class CompareScreen(Screen[Chosen | None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,c", "leave", "back", key_display="esc", tooltip="Go back to the stepper"),
-        Binding("up", "select(-1)", "previous learner", show=False),
-        Binding("down", "select(1)", "next learner", show=False),
+        Binding("up", "select(-1)", "Previous learner", show=False),
+        Binding("down", "select(1)", "Next learner", show=False),
         Binding("w", "open(1)", "worst", tooltip="Open the selected learner's worst run"),
         Binding("m", "open(0.5)", "median", tooltip="Open the selected learner's median run"),
         Binding("b", "open(0)", "best", tooltip="Open the selected learner's best run"),

@@ -11,9 +11,6 @@ from tui_bandits.ui.drawing.axis import Axis, Range
 from tui_bandits.ui.drawing.numbers import tick
 from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
 
-HEADROOM = 4
-"""A y axis stretches to a line at most this many times as high as the others. More would flatten them."""
-
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # the bit of each dot in a Braille cell
 
 
@@ -57,11 +54,11 @@ def draw_plot(pen: Pen, plot: Plot, width: int, height: int) -> list[Line]:
 
     field = _Field(rows, columns, x_axis, y_axis)
     ends = [field.add(index, series) for index, series in enumerate(plot.series)]
-    names = _spread(ends, plot.series, rows)
+    names = _labels(pen, ends, plot.series, right - 1, rows)
     lines = []
     for row in range(rows):
         axis = [pen(y_ticks.get(row, "").rjust(left), "muted"), pen.marks("┤" if row in y_ticks else "│", "faint")]
-        name = pen.fit([pen(" " + names[row].label, names[row].colour)], right) if row in names else []
+        name = pen.fit(names[row], right) if row in names else []
         lines.append([*axis, *field.line(pen, row, plot.series), *name])
     ruler = [pen(" " * left), pen.marks("╰", "faint"), *draw_ruler(pen, x_axis, columns)]
     return [*lines, [*ruler, *pen.fit([pen(" " + plot.x_label, "muted")], right)]]
@@ -83,14 +80,16 @@ def _row(place: Any, rows: int) -> int:
     return int(np.clip(round((1 - float(place)) * (4 * rows - 1)) // 4, 0, max(0, rows - 1)))
 
 
-def _spread(ends: list[float], all_series: Sequence[Series], rows: int) -> dict[int, Series]:
-    """A row for each label, in the order of the lines' ends and as near to them as can be."""
+def _labels(pen: Pen, ends: list[float], all_series: Sequence[Series], width: int, rows: int) -> dict[int, Line]:
+    """By row, in the order of the lines' ends and as near to them as can be. A long one may take two rows."""
     named = [(end, series) for end, series in zip(ends, all_series, strict=True) if series.label and end == end]
     named = sorted(named[-rows:], key=lambda pair: -pair[0])
+    most = 2 if 2 * len(named) <= rows else 1
+    parts = [(end, part, series.colour) for end, series in named for part in pen.wrap(series.label, width, most)]
     placed, row = {}, -1
-    for index, (end, series) in enumerate(named):
-        row = min(max(row + 1, _row(end, rows)), rows - len(named) + index)
-        placed[row] = series
+    for index, (end, part, colour) in enumerate(parts):
+        row = min(max(row + 1, _row(end, rows)), rows - len(parts) + index)
+        placed[row] = [pen(" " + part, colour)]
     return placed
 
 
@@ -114,6 +113,8 @@ class _Field:
         if series.dashed:
             lit[:, 1::2] = False
         dots: Ints = np.einsum("rick,ik->rc", lit.reshape(self.rows, 4, self.columns, 2), _DOTS)
+        if series.dashed:  # mixed with another line's dots, it could not be followed
+            self.dots[dots > 0] = 0
         self.dots |= dots
         self.owner[dots > 0] = index
         drawn = y[np.isfinite(x + y)]

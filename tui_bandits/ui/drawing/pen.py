@@ -59,6 +59,14 @@ class Pen:
         )
         return Content("\n").join(rows)
 
+    def wrap(self, text: str, width: int, most: int) -> list[str]:
+        """At least one line and at most `most`, the last of which holds all the rest."""
+        text = self.text(text)
+        if most == 1 or cell_len(text) <= width:
+            return [text]
+        parts = textwrap.wrap(text, max(1, width)) or [""]
+        return parts if len(parts) <= most else [*parts[: most - 1], " ".join(parts[most - 1 :])]
+
     def paragraph(self, text: str, width: int, colour: Colour = "text") -> list[Line]:
         parts = (textwrap.wrap(self.text(part), max(1, width)) or [""] for part in text.splitlines())
         return [[self(line, colour)] for part in parts for line in part]

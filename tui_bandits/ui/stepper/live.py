@@ -46,6 +46,8 @@ class Live(Subject):
         self.checkpoint_bytes = checkpoint_bytes(self._run)
         self._compilation: Compilation | None = None
         self.stamps: Stamps = {}
+        self._on_disk: dict[Path, Mapping[str, Any]] = {}
+        """The scenario as last read from or saved to each file. All the changes of one run share it."""
 
     @classmethod
     def open(cls, origin: Origin) -> "Live":
@@ -53,11 +55,15 @@ class Live(Subject):
         stamps = stamps_of([path, *(file.resolve() for file in origin.plugins)])
         scenario = load_scenario(origin.source, plugins=origin.plugins, set=origin.settings)
         live = cls(origin, scenario, origin.learner, {}, origin.run or 1)
-        return live._watching(stamps)
+        return live._watching(stamps, {path.resolve(): scenario.data})
 
     @property
     def compiling(self) -> bool:
         return bool(self._compilation and self._compilation.running)
+
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return self.scenario.data not in list(self._on_disk.values())  # copied, as the session's thread may save
 
     def source(self) -> LiveRun:
         self._compilation = self._compilation or Compilation(self._run)
@@ -77,12 +83,12 @@ class Live(Subject):
 
     def switched(self, learner: str | None = None, point: Mapping[str, float] | None = None, run: int = 0) -> "Live":
         live = Live(self.origin, self.scenario, learner or self.learner, point or self.point, run or self.run)
-        return live._watching(self.stamps)
+        return live._watching(self.stamps, self._on_disk)
 
     def edited(self, changes: Mapping[str, Any]) -> "Live":
         """Keys are as for `--set`. The seed and the run stay, and so does the luck."""
         scenario = self.scenario.with_data(edited(self.scenario.data, changes))
-        return self._in(scenario)._watching(self.stamps)
+        return self._in(scenario)._watching(self.stamps, self._on_disk)
 
     def with_conjecture(self, text: str) -> "Live":
         return self.edited({f"{self.learner}.claims": [*self.match.learner.claims, text]})
@@ -101,7 +107,8 @@ class Live(Subject):
                 scenario = Scenario(self.scenario.data, registry, self.scenario.label, self.scenario.folder)
             else:
                 scenario = load_scenario(self.origin.source, plugins=registry, set=self.origin.settings)
-            return self._in(scenario)._watching(stamps)
+                self._on_disk[path.resolve()] = scenario.data
+            return self._in(scenario)._watching(stamps, self._on_disk)
         except InputError:
             if broken := [problem for problem in registry.problems if problem not in self.registry.problems]:
                 raise InputError("\n".join(broken)) from None  # these hold the author's own lines
@@ -109,6 +116,7 @@ class Live(Subject):
 
     def save(self, path: Path, t: int) -> None:
         save_scenario(self.scenario.with_data({**self.scenario.data, "round": max(1, t)}), path)
+        self._on_disk[path.resolve()] = self.scenario.data
         self.stamps |= stamps_of(watched for watched in self.stamps if watched.resolve() == path.resolve())
 
     def _in(self, scenario: Scenario) -> "Live":
@@ -116,7 +124,8 @@ class Live(Subject):
         index = names.index(self.learner) if self.learner in names else self.learners.index(self.learner) % len(names)
         return Live(self.origin, scenario, names[index], self.point, self.run)
 
-    def _watching(self, known: Stamps) -> "Live":
+    def _watching(self, known: Stamps, on_disk: dict[Path, Mapping[str, Any]]) -> "Live":
         """The scenario's own file comes first."""
         self.stamps = known | stamps_of((self.registry.sources.keys() | self.scenario.files) - known.keys())
+        self._on_disk = on_disk
         return self

@@ -48,6 +48,7 @@ class Stepper(Screen[None]):
         "↑ ↓ and the page keys move in the outlined panel; tab outlines the next.\n"
         "Click a learner, a step, an arm, a round in the log, or a place in time.\n"
         "Numbers in ( ) are hidden from the learner.\n"
+        "A proof's step: ✓ holds, ✗ broke, ? needs many runs, – does not apply.\n"
         "A step's bar shows how tight it is: full means that its sides are equal."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -174,6 +175,7 @@ class Stepper(Screen[None]):
 
     def _place(self, placed: dict[str, Region]) -> None:
         self._placed = placed
+        self.header.points_to_about = "about" not in placed
         first = next((name for name in ("regret", "heat", "log", "proof", "arms") if name in placed), "")
         taking_turns = "" if placed.keys() >= {"regret", "log"} or "step" in placed else first
         for name, panel in self.panels.items():
@@ -276,7 +278,7 @@ class Stepper(Screen[None]):
         elif "banner" in self._placed:
             self.banner.dismiss()
         else:
-            await self.app.run_action("lessons")
+            await self.app.run_action(f"lessons({bool(self.frame and self.frame.subject.has_unsaved_edits)})")
         self.action_arrange()
 
 

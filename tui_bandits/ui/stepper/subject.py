@@ -57,6 +57,10 @@ class Subject:
     def compiling(self) -> bool:
         return False
 
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return False
+
     def source(self) -> Source[Record]:
         """The rounds, from the first."""
         raise NotImplementedError

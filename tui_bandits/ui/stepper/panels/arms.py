@@ -28,7 +28,7 @@ class ArmsPanel(ListPanel):
         if r and "means" in r and any(quantity.radius and quantity.truth for quantity in r.shown.values()):
             legend.append("◆ truth")
         if r and ("outcomes" in r or "means" in r):
-            return frame.subject.steps, "hidden from the learner: " + "  ".join([*legend, "( )"])
+            return frame.subject.steps, "hidden from the learner: " + "  ".join([*legend, "(numbers)"])
         return frame.subject.steps, ""
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:

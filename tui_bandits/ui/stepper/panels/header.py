@@ -27,6 +27,7 @@ def status_of(session: Session) -> str:
 class Header(Panel):
     DEFAULT_CLASSES = ""
     status = "loading…"
+    points_to_about = False
     _hotspots: tuple[tuple[int, range, str], ...] = ()
     _track = range(0)
 
@@ -34,14 +35,18 @@ class Header(Panel):
         if (frame := self.frame) is None:
             return [[pen(self.status, "muted")]]
         subject = frame.subject
-        title = [pen(subject.lesson + "  ", "accent", bold=True)] * bool(subject.lesson) + [
-            pen(subject.title, bold=True)
+        title = [
+            pen(f"{subject.lesson}  " if subject.lesson else "", "accent", bold=True),
+            pen(subject.title, bold=True),
         ]
         facts = [f"{name} {number(value, 6)}" for name, value in subject.point.items()]
         facts += [f"run {subject.run:,}", subject.state]
+        which_run = [pen(" · ".join(facts), "muted")]
+        if self.points_to_about and subject.about:
+            title += _hint(pen, "i", "about", width - width_of(title + which_run))
         self._hotspots = ()
         lines = [
-            _spread(pen, title, [pen(" · ".join(facts), "muted")], width),
+            _spread(pen, title, which_run, width),
             self._learners(frame, pen, width),
             self._transport(frame, pen, width),
         ]
@@ -68,6 +73,10 @@ class Header(Panel):
             self._hotspots += ((1, range(start, width_of(line)), f"learner({index})"),)
         if crowded and len(names) > 1:
             line.append(pen(f" {names.index(subject.learner) + 1} of {len(names)}", "muted"))
+        if len(names) > 1:
+            start = width_of(line)
+            line += _hint(pen, "l", "next", width - start - width_of(params))
+            self._hotspots += ((1, range(start, width_of(line)), "next_learner(1)"),)
         return _spread(pen, line, params, width, keep_left=True)
 
     def _transport(self, frame: Frame, pen: Pen, width: int) -> Line:
@@ -96,6 +105,12 @@ def _params(frame: Frame, pen: Pen) -> Line:
         if name in subject.foreknown:
             line.append(pen(" (from L*: foreknowledge)", "warning"))
     return line
+
+
+def _hint(pen: Pen, key: str, does: str, room: int) -> Line:
+    """A key that the footer has no room for, if there is room here."""
+    hint = [pen(f"  {key}", "accent", bold=True), pen(f" {does}", "muted")]
+    return hint if width_of(hint) < room else []
 
 
 def _spread(pen: Pen, left: Line, right: Line, width: int, *, keep_left: bool = False) -> Line:

@@ -2,34 +2,33 @@
 
 from collections.abc import Sequence
 
-from tui_bandits.analysis.proofs.standing import Status
 from tui_bandits.analysis.proofs.step import Reading
-from tui_bandits.api.claim import Claim, exceeds
-from tui_bandits.ui.drawing.bars import gauge
-from tui_bandits.ui.drawing.numbers import number
-from tui_bandits.ui.drawing.pen import Colour, Line, Pen, width_of
+from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Act, ListPanel
+from tui_bandits.ui.stepper.panels.proof_rows import MARKS, ProofRows
 
-MARKS: dict[Status, tuple[str, Colour, str]] = {
-    "holds": ("✓", "success", "hold"),
-    "violated": ("✗", "error", "violated"),
-    "inconclusive": ("?", "warning", "need many runs"),
-    "not-applicable": ("–", "muted", "n/a"),
-}
-_SIDES_WIDTH = 19
-_LEAST_FORMULA = 12
+_LEAST_FOR_FORMULAS = 7  # a shorter panel beside the open step serves better as a list of ids
 
 
 class ProofPanel(ListPanel):
+    """It keeps in view the selected step, or else the first one broken, or else the newest conjecture."""
+
     selected: int | None = None
-    _top = 0
-    _row_height = 1
+    _shown = range(0)
+    _rows: ProofRows
+    _rows_made_for: object = None
 
     def show(self, frame: Frame) -> None:
-        if self.selected is not None:
-            self._top = min(max(self._top, self.selected - self.size.height + 1), self.selected)
-        self._top = max(0, min(self._top, len(frame.readings) - self.size.height))
+        (width, height), readings = self.size, frame.readings
+        ids_only = self.selected is not None and height < _LEAST_FOR_FORMULAS
+        if self._rows_made_for != (made_for := (frame.subject, len(readings), width, ids_only)):
+            self._rows_made_for = made_for
+            self._rows = ProofRows(self.pen, [reading.claim for reading in readings], width, ids_only=ids_only)
+        if self.selected is None:
+            self._shown = _window(self._rows.heights, height, 0, _most_notable(readings))
+        else:
+            self._shown = _window(self._rows.heights, height, self._shown.start, self.selected)
         super().show(frame)
 
     def titles(self, frame: Frame) -> tuple[str, str]:
@@ -37,27 +36,27 @@ class ProofPanel(ListPanel):
         counts = [(statuses.count(status), mark, word) for status, (mark, _, word) in MARKS.items()]
         wide = self.size.width >= 54
         tally = "  ".join(f"{mark} {count}" + f" {word}" * wide for count, mark, word in counts if count)
-        if (below := len(statuses) - self._top - self.size.height) > 0:
-            tally = f"{below} below · {tally}"
-        broken = [(r.standing.violation.round, r.claim.name) for r in frame.readings if r.standing.violation]
-        if broken:
-            t, name = min(broken, key=lambda pair: pair[0])
-            return f"first broken in round {t:,}: {name}", tally
+        if unseen := len(statuses) - len(self._shown):
+            tally = f"{unseen} {'more' if self._shown.start else 'below'} · {tally}"
+        if broken := _first_broken(frame.readings):
+            t, index = broken
+            return f"first broken in round {t:,}: {frame.readings[index].claim.name}", tally
         return "proof" + " · ↓ explains" * (self.selected is None and bool(statuses)), tally
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
-        readings = frame.readings
-        if not readings:
-            return []
-        table = _Rows(pen, readings, width)
-        self._row_height = 2 if table.cuts_formulas and 2 * len(readings) <= height else 1
-        lines = []
-        for index in range(self._top, min(len(readings), self._top + height)):
-            row = table.row(readings[index], index == self.selected, self._row_height)
-            lines += [pen.tinted(line, "primary") for line in row] if index == self.selected else row
+        readings, lines = frame.readings, []
+        # One step past the window, whose formula can fill the lines that are left.
+        for index in range(self._shown.start, min(len(readings), self._shown.stop + 1)):
+            lines += self._rows.lines(pen, index, readings[index], index == self.selected)
+        if len(lines) + 1 >= height:
+            return lines
         reasons = dict.fromkeys(r.standing.reason for r in readings if r.standing.status == "not-applicable")
         footnotes = [line for reason in reasons for line in pen.paragraph(f"– {reason}", width, "muted")]
         return [*lines, [], *footnotes] if len(lines) + len(footnotes) < height else lines
+
+    @property
+    def page_rows(self) -> int:
+        return len(self._shown)
 
     def action_move(self, rows: int) -> None:
         count = len(self.frame.readings) if self.frame else 0
@@ -66,59 +65,38 @@ class ProofPanel(ListPanel):
         self.post_message(Act("arrange"))
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
-        index = self._top + y // self._row_height
-        self.selected = index if index < len(frame.readings) and index != self.selected else None
+        index, heights = self._shown.start, self._rows.heights
+        while index < len(heights) and y >= heights[index]:
+            index, y = index + 1, y - heights[index]
+        self.selected = index if index < len(heights) and index != self.selected else None
         return "arrange"
 
 
-class _Rows:
-    """Mark, id, formula, sides, tightness. A formula that does not fit can have a line of its own."""
-
-    def __init__(self, pen: Pen, readings: Sequence[Reading], width: int) -> None:
-        self.pen, self.width = pen, width
-        self.gauge_width = 4 if width < 60 else 6 if width < 90 else 12
-        self.room = width - 2 - _SIDES_WIDTH - self.gauge_width
-        self.id_width = min(max(len(_short_id(r.claim)) for r in readings), width // 3) + (1 if width < 90 else 2)
-        self.cuts_formulas = any(width_of([pen(r.claim.formula)]) > self.room - self.id_width for r in readings)
-
-    def row(self, reading: Reading, selected: bool, height: int) -> list[Line]:
-        pen, (mark, colour, _) = self.pen, MARKS[reading.standing.status]
-        ink: Colour = "text" if reading.applies else "muted"
-        head = [pen.marks(mark, colour), pen.marks("▶" if selected else " ", "primary")]
-        name, formula = _short_id(reading.claim), [pen(reading.claim.formula, ink)]
-        tail = self._sides(reading, ink, colour)
-        room = self.width - 2 - width_of(tail)
-        if height == 2:
-            return [
-                [*head, *pen.fit(formula, self.width - 2)],
-                [pen("  "), *pen.fit([pen(name, "muted")], room), *tail],
-            ]
-        if name and room - self.id_width < _LEAST_FORMULA:
-            return [[*head, *pen.fit([pen(name, ink)], room), *tail]]
-        label = pen.fit([pen(name, "muted")], self.id_width) if name else []
-        return [[*head, *pen.fit([*label, *formula], room), *tail]]
-
-    def _sides(self, reading: Reading, ink: Colour, colour: Colour) -> Line:
-        pen, now, claim = self.pen, reading.now, reading.claim
-        if now is None:
-            return []
-        relation, left = str(claim.relation), number(now.left)
-        if claim.kind == "prob":
-            left = "P"
-        elif exceeds(now.left, now.right):
-            relation = ">" if now.left > now.right else relation
-        elif now.left > now.right:  # by rounding alone
-            left = number(now.right)
-        elif relation == "=" and exceeds(now.right, now.left):
-            relation = "<"
-        sides = [pen(f" {left:>7} ", ink), pen(relation, "muted"), pen(f" {number(now.right):<7} ", ink)]
-        sides = pen.fit(sides, max(_SIDES_WIDTH + pen.ascii_only, width_of(sides)))
-        measured = reading.applies and claim.kind != "prob"
-        tightness = gauge(pen, now.tightness, self.gauge_width, colour) if measured else []
-        return [*sides, *pen.fit(tightness, self.gauge_width)]
+def _first_broken(readings: Sequence[Reading]) -> tuple[int, int] | None:
+    """The round, and the index of the step."""
+    broken = ((r.standing.violation.round, index) for index, r in enumerate(readings) if r.standing.violation)
+    return min(broken, default=None)
 
 
-def _short_id(claim: Claim) -> str:
-    """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii. A conjecture has none."""
-    rest = claim.name.partition(".")[2]
-    return "" if claim.conjectured else claim.name if not rest or rest.isalpha() else rest
+def _most_notable(readings: Sequence[Reading]) -> int:
+    if broken := _first_broken(readings):
+        return broken[1]
+    return max((index for index, reading in enumerate(readings) if reading.claim.conjectured), default=0)
+
+
+def _window(heights: Sequence[int], room: int, top: int, wanted: int) -> range:
+    """The steps that fit whole: from `top` if they then hold `wanted`, and with no room wasted at the end."""
+
+    def first_with(last: int) -> int:
+        first = last
+        while first > 0 and sum(heights[first - 1 : last + 1]) <= room:
+            first -= 1
+        return first
+
+    if not heights:
+        return range(0)
+    start = min(max(top, first_with(wanted)), wanted, first_with(len(heights) - 1))
+    stop = start + 1
+    while stop < len(heights) and sum(heights[start : stop + 1]) <= room:
+        stop += 1
+    return range(start, stop)

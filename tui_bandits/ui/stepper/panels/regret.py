@@ -4,9 +4,10 @@ import numpy as np
 
 from tui_bandits.analysis.proofs.tracker import Bound
 from tui_bandits.api.component import Floats
+from tui_bandits.ui.bound import bound_line, what_is_bounded
 from tui_bandits.ui.drawing.axis import roomy
-from tui_bandits.ui.drawing.chart import HEADROOM, Plot, Series, draw_plot
-from tui_bandits.ui.drawing.numbers import number, tick
+from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
+from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Panel
@@ -20,8 +21,7 @@ class RegretPanel(Panel):
         if bound.vacuous:
             return title, "bound above T: says nothing"
         metric = frame.history.metrics.get(bound.metric)
-        subject = metric.label if metric else bound.metric
-        claim = f"bound on {subject}" if bound.claim.pathwise else f"bound on mean {subject}"
+        claim = f"bound on {what_is_bounded(bound, metric.label if metric else bound.metric)}"
         claim += " at T" if _bound_so_far(frame, bound) is None else ", so far"
         fitting = (text for text in (f"{bound.claim.name}: {claim}", claim) if len(text) <= self.size.width - 2)
         return title, next(fitting, f"bound: {bound.claim.name}")
@@ -37,15 +37,8 @@ class RegretPanel(Panel):
             if len(then[1]) and not np.allclose(then[1], np.interp(then[0], x, y)):
                 series.insert(0, Series(before.name, *then, "muted"))
         if bound := frame.bound:
-            value = float(bound.values[-1])
-            near = value <= HEADROOM * float(np.fmax.reduce(y, initial=0))
-            rounds, values = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, value))
-            label = (
-                ("^ " if pen.ascii_only else "↑ ") * (not near)
-                + "bound " * (width >= 42)
-                + (number(value) if value < 1e4 else tick(float(f"{value:.3g}")))
-            )
-            series.insert(0, Series(label, rounds, values, "warning", dashed=True, scales=near))
+            course = _bound_so_far(frame, bound) or (np.array([0.0, frame.span]), np.full(2, bound.values[-1]))
+            series.insert(0, bound_line(pen, bound, course, float(np.fmax.reduce(y, initial=0)), "warning"))
         heights = np.concatenate([[0], *(each.y for each in series if each.scales)])
         y_range = roomy(np.nanmin(heights)), roomy(np.nanmax(heights))
         return draw_plot(pen, Plot(series, x_range=(0, frame.span), y_range=y_range), width, height)

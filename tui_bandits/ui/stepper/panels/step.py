@@ -11,7 +11,7 @@ from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Line, Pen, width_of
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Panel
-from tui_bandits.ui.stepper.panels.proof import MARKS
+from tui_bandits.ui.stepper.panels.proof_rows import MARKS
 
 
 class StepPanel(Panel):
