@@ -147,3 +147,14 @@ def test_a_failing_learner_is_reported_on_screen(drive, local, write):
         assert "leaning, run 1, round 1" in driver.text("#error")
 
     drive(steps, local[0], plugins=[local[2]])
+
+
+def test_a_narrow_table_gives_up_the_quantiles_before_the_differences(drive):
+    async def steps(driver):
+        await driver.filled()
+        assert all(words in driver.text("Standings") for words in ("5%", "median", "minus selected", "●", "◆"))
+        await driver.pilot.resize_terminal(60, 24)
+        await driver.pilot.press("down")
+        assert "minus selected" in driver.text("Standings") and "95%" not in driver.text("Standings")
+
+    drive(steps)

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tui_bandits.ui.drawing.axis import Axis
 from tui_bandits.ui.drawing.bars import bar, interval
-from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot
+from tui_bandits.ui.drawing.chart import Plot, Series, draw_plot, draw_ruler
 from tui_bandits.ui.drawing.glyphs import spelt
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Pen, width_of
@@ -27,11 +28,18 @@ def test_each_line_is_labelled_where_it_ends():
     assert lines[6].startswith("   0┤*") and lines[6].rstrip().endswith("* down")
 
 
-def test_a_dashed_line_is_the_same_over_another_line():
+def test_a_dashed_line_takes_turns_with_a_line_in_the_same_cells():
     x = np.array([0.0, 1.0])
     dashed, beside = Series("", x, x * 0 + 0.55, dashed=True), Series("", x, x * 0 + 0.5)
-    alone, over = (draw_plot(PEN, Plot(series, y_range=(0, 1)), 30, 6) for series in ([dashed], [beside, dashed]))
-    assert list(map(text, over)) == list(map(text, alone))
+    dashes, solid, both = (
+        text(draw_plot(PEN, Plot(series, y_range=(0, 1)), 30, 6)[2])[5:]
+        for series in ([dashed], [beside], [beside, dashed])
+    )
+    assert both[::2] == dashes[::2] != solid[::2] and both[1::2] == solid[1::2]
+
+
+def test_a_short_ruler_has_more_than_one_number():
+    assert text(draw_ruler(PEN, Axis(27, 97), 21)).replace("─", " ").split() == ["40", "60", "80"]
 
 
 def test_a_power_law_is_straight_on_log_axes():

@@ -124,3 +124,10 @@ async def test_the_chart_calls_the_bound_a_bound_and_names_the_learner_in_full(s
         await user.answer("g", "50")
         words = ["↑ bound", f"{user.frame.bound.values[-1]:,.0f}", "epsilon-", "greedy"]
         assert [word for word in words if word not in user.panel("regret")] == []
+
+
+@drives
+async def test_the_smallest_screen_names_the_broken_step_in_full():
+    async with opened("erratum-root", (80, 24)) as user:
+        await user.press("end")
+        assert "first broken in round 1: 1b.ii.printed" in user.text()

@@ -14,28 +14,16 @@ from tui_bandits.analysis.runs.comparison import LEAST_RUNS, MOST_RUNS, Comparis
 from tui_bandits.analysis.tables import exact
 from tui_bandits.scenario.scenario import Point, Scenario
 from tui_bandits.ui.compare.curves import Curves
+from tui_bandits.ui.compare.headline import Headline
 from tui_bandits.ui.compare.histogram import Histogram
 from tui_bandits.ui.compare.player import Player
 from tui_bandits.ui.compare.standings import Standings
 from tui_bandits.ui.compare.view import AXES, Panel, View
-from tui_bandits.ui.drawing.bars import bar
-from tui_bandits.ui.drawing.canvas import Canvas
-from tui_bandits.ui.drawing.pen import Line, Pen, width_of
+from tui_bandits.ui.cycling import after
+from tui_bandits.ui.drawing.pen import Pen
 
 Chosen = tuple[str, Point, int]
 """A learner's name, the point, and a run (from 1) to open in the stepper."""
-
-
-class Headline(Canvas):
-    title = ""
-    done, target = 0, 1
-
-    def draw(self, pen: Pen, width: int, height: int) -> list[Line]:
-        status = [pen(f" {self.done:,} runs ", "muted")]
-        if self.done < self.target:
-            count = f" {self.done:,} / {self.target:,} runs " + "· warming up " * (self.done <= 1)
-            status = [pen(" "), *bar(pen, self.done / self.target, min(16, width // 8), "primary"), pen(count, "muted")]
-        return [[*pen.fit([pen(" " + self.title, bold=True)], width - width_of(status)), *status]]
 
 
 class CompareScreen(Screen[Chosen | None]):
@@ -58,9 +46,7 @@ class CompareScreen(Screen[Chosen | None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (14, "-tall")]  # noqa: RUF012
     DEFAULT_CSS = """
     CompareScreen {
-        overflow: hidden hidden;
         Headline { height: 1; }
-        Footer { scrollbar-size: 0 0; }
         Horizontal { height: 1fr; }
         Curves { width: 2fr; height: 1fr; }
         Histogram { width: 1fr; height: 1fr; }
@@ -124,12 +110,11 @@ class CompareScreen(Screen[Chosen | None]):
         self._show(quantiles=not self.view.quantiles)
 
     def action_metric(self) -> None:
-        if self.view.metric in (metrics := self.view.metrics):
-            self._restart(metrics[(metrics.index(self.view.metric) + 1) % len(metrics)])
+        if self.view.metric in self.view.metrics:
+            self._restart(after(self.view.metric, self.view.metrics))
 
     def action_point(self) -> None:
-        points = self.scenario.points
-        self.point = points[(points.index(self.point) + 1) % len(points) if self.point in points else 0]
+        self.point = after(self.point, self.scenario.points)
         self._restart(self.view.metric)
 
     def action_more(self) -> None:
@@ -162,8 +147,6 @@ class CompareScreen(Screen[Chosen | None]):
         self.view = view = dataclasses.replace(self.view, **changes)
         for panel in self.query(Panel):
             panel.show(view)
-        headline = self.query_one(Headline)
         place = [f"{name} {exact(value)}" for name, value in self.point.items()]
-        headline.title = " · ".join(["compare", *place, self.scenario.title])
-        headline.done, headline.target = view.results[0].runs if view.results else 0, self.target
-        headline.redraw()
+        title = " · ".join(["compare", *place, self.scenario.title])
+        self.query_one(Headline).show(title, view.results[0].runs if view.results else 0, self.target)

@@ -11,9 +11,10 @@ from tui_bandits.ui.compare.view import Panel, View
 from tui_bandits.ui.drawing.bars import interval
 from tui_bandits.ui.drawing.numbers import number
 from tui_bandits.ui.drawing.pen import Line, Pen, width_of
+from tui_bandits.ui.drawing.table import LUXURY, Column, draw_table, fitting
 
-_HEADER = ("  learner", "mean ± se", "5%", "median", "95%", "minus selected", "")
-_GIVEN_UP = ((), (2, 4), (2, 3, 4), (2, 3, 4, 6), (2, 3, 4, 5, 6))  # columns, as the panel narrows
+_SCORE_NEEDS = {"mean ± se": 0, "5%": 4, "median": 3, "95%": 4, "minus selected": 1, "": 2}
+_WIDEST_INTERVAL = 48
 
 
 class Standings(Panel):
@@ -37,42 +38,44 @@ class Standings(Panel):
             return []
         selected = view.results[view.selected]
         differences = {i: view.results[i].minus(selected, view.metric) for i in shown if i != view.selected}
-        grid = [
-            [[pen(title, "muted")] for title in _HEADER],
-            *(_cells(pen, view, i, differences.get(i)) for i in shown),
-        ]
-        widths = [max(map(width_of, column)) for column in zip(*grid, strict=True)]
-        widths[0] = min(widths[0], max(8, width // 3))
-        for hidden in _GIVEN_UP:
-            columns = [column for column in range(len(_HEADER)) if column not in hidden]
-            spare = width - sum(widths[column] + 2 for column in columns)
-            if spare >= 0:
-                break
-        lines = [
-            [part for c in columns for part in (*pen.fit(row[c], widths[c], right=0 < c < 6), pen("  "))]
-            for row in grid
-        ]
-        for line, index in zip(lines[1:], shown, strict=True):
+        names = [_name(pen, view, index, max(8, width // 3)) for index in shown]
+        scores = zip(*(_scores(pen, view, index, differences.get(index)) for index in shown), strict=True)
+        columns = [Column([pen("  learner", "muted")], names, need=-1, right=False)]
+        for (title, need), cells in zip(_SCORE_NEEDS.items(), scores, strict=True):
+            columns.append(Column([pen(title, "muted")], list(cells), need, right=bool(title)))
+        if known := {i: each for i, each in differences.items() if each and math.isfinite(each.low + each.high)}:
+            columns.append(_intervals(pen, shown, known))
+        heading, *rows = draw_table(pen, fitting(columns, width), width)
+        for row, index in enumerate(shown):
             if why := view.results[index].unavailable.get(view.metric):
-                line[:] = [*pen.fit(grid[1 + index - shown[0]][0], widths[0] + 2), pen(f"unavailable: {why}", "muted")]
-        known = {i: each for i, each in differences.items() if each and math.isfinite(each.low + each.high)}
-        if known and spare >= 9:
-            room = min(spare, 48)
-            low, high = min(0, *(d.low for d in known.values())), max(0, *(d.high for d in known.values()))
-            lines[0].append(pen("◆ is no difference" if room >= 18 else "◆ is 0", "muted"))
-            for index, each in known.items():
-                places = ((value - low) / (high - low or 1) for value in (each.low, each.mean, each.high, 0))
-                first, centre, last, zero = places
-                lines[1 + index - shown[0]] += interval(pen, first, centre, last, zero, room, index)
-        row = 1 + view.selected - shown[0]
-        lines[row] = pen.tinted(pen.fit(lines[row], max(width, width_of(lines[row]))), "primary")
-        return lines
+                name = pen.fit(names[row], columns[0].width + 2)
+                rows[row] = pen.fit([*name, pen(f"unavailable: {why}", "muted")], width)
+            if index == view.selected:
+                rows[row] = pen.tinted(rows[row], "primary")
+        return [heading, *rows]
 
 
-def _cells(pen: Pen, view: View, index: int, difference: Difference | None) -> list[Line]:
-    result, chosen = view.results[index], index == view.selected
+def _name(pen: Pen, view: View, index: int, most: int) -> Line:
+    chosen = index == view.selected
+    name = [pen.marks("▶ " if chosen else "  ", index), pen(view.results[index].learner, index, bold=chosen)]
+    return pen.fit(name, min(most, width_of(name)))
+
+
+def _intervals(pen: Pen, shown: range, known: dict[int, Difference]) -> Column:
+    low, high = min(0, *(each.low for each in known.values())), max(0, *(each.high for each in known.values()))
+
+    def picture(row: int, width: int) -> Line:
+        if (each := known.get(shown[row])) is None:
+            return []
+        first, centre, last, zero = ((value - low) / (high - low or 1) for value in (each.low, each.mean, each.high, 0))
+        return interval(pen, first, centre, last, zero, min(width, _WIDEST_INTERVAL), shown[row])
+
+    return Column([pen(" ◆ is no difference", "muted")], [[] for _ in shown], LUXURY, picture=picture)
+
+
+def _scores(pen: Pen, view: View, index: int, difference: Difference | None) -> list[Line]:
+    result = view.results[index]
     summary = result.summary[view.metric]
-    name = [pen.marks("▶ " if chosen else "  ", index), pen(result.learner, index, bold=chosen)]
     scores = [with_error(summary.mean, summary.se), *map(number, (summary.q05, summary.q50, summary.q95))]
     paired, verdict = "", pen("")
     if difference and math.isfinite(difference.se):
@@ -83,4 +86,4 @@ def _cells(pen: Pen, view: View, index: int, difference: Difference | None) -> l
             verdict = pen("better", "success")
         else:
             verdict = pen("worse", "error")
-    return [name, *([pen(text)] for text in (*scores, paired)), [verdict]]
+    return [*([pen(text)] for text in (*scores, paired)), [verdict]]

@@ -13,6 +13,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
     _drawn_for: tuple[Pen, Size] | None = None
     _strips: list[Strip]
+    _titles: tuple[str, str] | None = None
 
     @property
     def pen(self) -> Pen:
@@ -27,7 +28,7 @@ class Canvas(Widget):
         self.refresh()
 
     def set_titles(self, title: str, subtitle: str = "") -> None:
-        if (title, subtitle) != getattr(self, "_titles", None):
+        if (title, subtitle) != self._titles:
             self._titles = title, subtitle
             self.border_title, self.border_subtitle = self.pen.content(title), self.pen.content(subtitle)
 

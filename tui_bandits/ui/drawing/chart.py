@@ -66,8 +66,8 @@ def draw_plot(pen: Pen, plot: Plot, width: int, height: int) -> list[Line]:
 
 def draw_ruler(pen: Pen, axis: Axis, columns: int) -> Line:
     """A horizontal axis, with its numbers set into it."""
-    line, used = [], 0
-    for value in axis.ticks(max(2, columns // 9)):
+    line, used, ticks = [], 0, axis.ticks(max(2, columns // 9))
+    for value in ticks if len(ticks) > 1 else axis.ticks(5):  # one number alone gives no scale
         text = tick(value)
         start = min(max(0, round(float(axis.place(value)) * (columns - 1) - len(text) // 2)), columns - len(text))
         if start >= used + (used > 0):
@@ -113,7 +113,8 @@ class _Field:
         if series.dashed:
             lit[:, 1::2] = False
         dots: Ints = np.einsum("rick,ik->rc", lit.reshape(self.rows, 4, self.columns, 2), _DOTS)
-        if series.dashed:  # mixed with another line's dots, it could not be followed
+        if series.dashed:  # a cell has one colour, so it takes turns with a line that runs through the same cells
+            dots[:, 1::2] *= self.dots[:, 1::2] == 0
             self.dots[dots > 0] = 0
         self.dots |= dots
         self.owner[dots > 0] = index

@@ -17,7 +17,7 @@ class Column:
     need: int = 0  # the higher, the sooner it is left out
     right: bool = True
     least: int = 0  # room for the cells to grow in, so that the columns do not jitter
-    picture: Callable[[int, int], Line] | None = None  # (row, width), drawn before the cell
+    picture: Callable[[int, int], Line] | None = None  # (row, width), drawn after the cell
     least_picture: int = 4
 
     def __post_init__(self) -> None:

@@ -13,6 +13,7 @@ from tui_bandits.engine.game import LEAST_FORCED_P
 from tui_bandits.errors import InputError
 from tui_bandits.scenario.edits import setting_words
 from tui_bandits.scenario.opening import open_command
+from tui_bandits.ui.cycling import after
 from tui_bandits.ui.dialogs import Form, ask, whole_number
 from tui_bandits.ui.stepper.editor import changes_in, fields_of
 from tui_bandits.ui.stepper.live import Live
@@ -41,9 +42,6 @@ class LiveStepper(Stepper):
     def change(self, make: Callable[[Live], Live]) -> None:
         self.order(lambda session: session.change(make), self.show_failure)
 
-    def try_change(self, make: Callable[[Live], Live]) -> Future[Any]:
-        return self.session.send(lambda session: session.change(make))
-
     def action_new_seed(self) -> None:
         self.change(lambda live: live.edited({"seed": live.scenario.seed + 1}))
 
@@ -54,13 +52,13 @@ class LiveStepper(Stepper):
         if self.live and len(self.live.learners) == 1:
             self.say("This scenario has one learner.")
         else:
-            self.change(lambda live: live.switched(learner=_after(live.learners, live.learner, by)))
+            self.change(lambda live: live.switched(learner=after(live.learner, live.learners, by)))
 
     def action_next_point(self, by: int) -> None:
         if self.live and len(self.live.scenario.points) == 1:
             self.say("This scenario has no sweep.")
         else:
-            self.change(lambda live: live.switched(point=_after(live.scenario.points, live.point, by)))
+            self.change(lambda live: live.switched(point=after(live.point, live.scenario.points, by)))
 
     def action_pick(self, arm: int) -> None:
         self.order(lambda session: _pick(session, arm))
@@ -119,10 +117,6 @@ class LiveStepper(Stepper):
 
         if live := self.live:
             await self.app.push_screen(CompareScreen(live.scenario, dict(live.point), live.learner), chosen)
-
-
-def _after(options: list[Any], current: Any, by: int) -> Any:
-    return options[(options.index(current) + by) % len(options)]
 
 
 def _pick(session: Session, arm: int) -> None:

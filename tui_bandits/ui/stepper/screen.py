@@ -45,11 +45,11 @@ class Stepper(Screen[None]):
 
     AUTO_FOCUS = None
     HELP = (
-        "↑ ↓ and the page keys move in the outlined panel; tab outlines the next.\n"
-        "Click a learner, a step, an arm, a round in the log, or a place in time.\n"
+        "↑ ↓ and the page keys move in the outlined panel; tab picks the next.\n"
+        "Click a learner, a step, an arm, a round in the log, or a time.\n"
         "Numbers in ( ) are hidden from the learner.\n"
-        "A proof's step: ✓ holds, ✗ broke, ? needs many runs, – does not apply.\n"
-        "A step's bar shows how tight it is: full means that its sides are equal."
+        "In the proof: ✓ holds, ✗ broke, ? needs many runs, – does not apply.\n"
+        "A step's bar shows how tight it is: full when its sides are equal."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "toggle_play", "Play or pause", "play"),
@@ -74,7 +74,7 @@ class Stepper(Screen[None]):
 
     def __init__(self, make: Callable[[], Subject]) -> None:
         super().__init__()
-        self._awake = True  # until it is mounted
+        self._tick_due = True  # mounting brings the first
         self.session = Session(make, self._wake)
         self.frame: Frame | None = None
         self.header, self.banner = Header(), Banner()
@@ -121,19 +121,23 @@ class Stepper(Screen[None]):
     def drive(self, act: Callable[[Player], Any]) -> None:
         self.order(lambda session: act(session.player))
 
+    def try_change(self, make: Callable[[Any], Subject]) -> Future[None]:
+        """For a dialog, which shows the refusal itself."""
+        return self.session.send(lambda session: session.change(make))
+
     def say(self, text: str) -> None:
         self.app.clear_notifications()
         self.notify(Pen.of(self.app).text(text), markup=False)
 
     def _wake(self) -> None:
         """From the session's thread. Frames that come faster than they are drawn are skipped."""
-        if not self._awake:
-            self._awake = True
+        if not self._tick_due:
+            self._tick_due = True
             with contextlib.suppress(RuntimeError):  # the app has just closed
                 self.call_later(self.tick)
 
     def tick(self) -> None:
-        session, self._awake = self.session, False
+        session, self._tick_due = self.session, False
         while self._pending and self._pending[0][0].done():
             done, refused = self._pending.pop(0)
             if error := done.exception():
@@ -160,18 +164,18 @@ class Stepper(Screen[None]):
                 placed["banner"], area = area.split_horizontal(rows)
             if self.proof.selected is not None and self.proof.selected >= len(frame.readings):
                 self.proof.selected = None
-            self.step.index, about = self.proof.selected or 0, len(frame.subject.about)
-            arms = (
-                2 + frame.subject.setting.arms + ArmsPanel.rows_beside_arms(frame, arms_width(width, bool(about)) - 4)
-            )
-            placed |= arrange(
-                area, Wants(arms, about, bool(frame.readings), self.proof.selected is not None, self.page)
-            )
+            self.step.index = self.proof.selected or 0
+            placed |= arrange(area, self._wants(frame))
         if placed != self._placed:
             self._place(placed)
         if frame:
             for name in placed:
                 self.panels[name].show(frame)
+
+    def _wants(self, frame: Frame) -> Wants:
+        about = len(frame.subject.about)
+        arms = ArmsPanel.height_wanted(frame, arms_width(self.size.width, bool(about)))
+        return Wants(arms, about, bool(frame.readings), self.proof.selected is not None, self.page)
 
     def _place(self, placed: dict[str, Region]) -> None:
         self._placed = placed
@@ -256,7 +260,7 @@ class Stepper(Screen[None]):
 
     async def action_conjecture(self) -> None:
         def add(text: str) -> Future[Any]:
-            return self.session.send(lambda session: session.change(lambda subject: subject.with_conjecture(text)))
+            return self.try_change(lambda subject: subject.with_conjecture(text))
 
         if self.frame:
             hint = f"Such as regret <= 2 * sqrt(K * t), or a claim's id.\n{_names(self.frame)}"

@@ -5,6 +5,7 @@ import numpy as np
 from tui_bandits.api.record import Record
 from tui_bandits.engine.timeline import Timeline
 from tui_bandits.errors import InputError
+from tui_bandits.ui.cycling import after
 from tui_bandits.ui.stepper.checked import CheckedSource
 from tui_bandits.ui.stepper.frame import Before, Frame
 from tui_bandits.ui.stepper.history import History
@@ -36,8 +37,7 @@ class View:
         return self.timeline.reached if self.timeline.ended else self.subject.last_round
 
     def next_metric(self) -> None:
-        names = list(self.history.metrics)
-        self.metric = names[(names.index(self.metric) + 1) % len(names)]
+        self.metric = after(self.metric, list(self.history.metrics))
 
     def frame(self, t: int, log_end: int) -> Frame:
         log = self._rounds_up_to(log_end)

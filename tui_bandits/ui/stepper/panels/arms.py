@@ -19,22 +19,23 @@ class ArmsPanel(ListPanel):
     _rows: tuple[int, ...] = ()
 
     @staticmethod
-    def rows_beside_arms(frame: Frame, width: int) -> int:
-        return 1 + bool(frame.now and _scalars(frame.now)) + (1 if width >= 170 else 2)
+    def height_wanted(frame: Frame, outer_width: int) -> int:
+        """To show every arm, with the border."""
+        return 2 + frame.subject.setting.arms + _rows_beside_arms(frame, outer_width - 4)
 
     def titles(self, frame: Frame) -> tuple[str, str]:
         r = frame.now
-        legend = ["★ best arm"] if r and "means" in r else []
-        if r and "means" in r and any(quantity.radius and quantity.truth for quantity in r.shown.values()):
+        if not r or not ("outcomes" in r or "means" in r):
+            return frame.subject.steps, ""
+        legend = ["★ best arm"] if "means" in r else []
+        if legend and any(quantity.radius and quantity.truth for quantity in r.shown.values()):
             legend.append("◆ truth")
-        if r and ("outcomes" in r or "means" in r):
-            return frame.subject.steps, "hidden from the learner: " + "  ".join([*legend, "(numbers)"])
-        return frame.subject.steps, ""
+        return frame.subject.steps, "hidden from the learner: " + "  ".join([*legend, "(numbers)"])
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:
         if (r := frame.now) is None:
             return [[pen("No round was played.", "muted")]]
-        room = max(1, height - self.rows_beside_arms(frame, width))
+        room = max(1, height - _rows_beside_arms(frame, width))
         arms = self._arms_shown(r, room if room >= r.K else max(1, room - 1))
         self._rows = tuple(arms.tolist())
         heading, *rows = draw_table(pen, fitting(ArmColumns(pen, r, arms).all(), width), width)
@@ -74,6 +75,11 @@ class ArmsPanel(ListPanel):
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
         return f"pick({self._rows[y - 1] + 1})" if 1 <= y <= len(self._rows) else ""
+
+
+def _rows_beside_arms(frame: Frame, width: int) -> int:
+    """The heading, the learner's other numbers, and the narration."""
+    return 1 + bool(frame.now and _scalars(frame.now)) + (1 if width >= 170 else 2)
 
 
 def _scalars(r: Record) -> list[tuple[str, str]]:

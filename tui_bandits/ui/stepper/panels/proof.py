@@ -6,7 +6,7 @@ from tui_bandits.analysis.proofs.step import Reading
 from tui_bandits.ui.drawing.pen import Line, Pen
 from tui_bandits.ui.stepper.frame import Frame
 from tui_bandits.ui.stepper.panels.panel import Act, ListPanel
-from tui_bandits.ui.stepper.panels.proof_rows import MARKS, ProofRows
+from tui_bandits.ui.stepper.panels.proof_rows import MARKS, ProofRows, short_id
 
 _LEAST_FOR_FORMULAS = 7  # a shorter panel beside the open step serves better as a list of ids
 
@@ -40,7 +40,8 @@ class ProofPanel(ListPanel):
             tally = f"{unseen} {'more' if self._shown.start else 'below'} · {tally}"
         if broken := _first_broken(frame.readings):
             t, index = broken
-            return f"first broken in round {t:,}: {frame.readings[index].claim.name}", tally
+            claim = frame.readings[index].claim
+            return f"first broken in round {t:,}: {short_id(claim) or claim.formula}", tally
         return "proof" + " · ↓ explains" * (self.selected is None and bool(statuses)), tally
 
     def paint(self, frame: Frame, pen: Pen, width: int, height: int) -> list[Line]:

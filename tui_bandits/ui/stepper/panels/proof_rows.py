@@ -31,10 +31,10 @@ class ProofRows:
     def __init__(self, pen: Pen, claims: Sequence[Claim], width: int, *, ids_only: bool) -> None:
         self._width = width - _MARK_WIDTH
         self._tail_width = _SIDES_WIDTH + pen.ascii_only + (4 if width < 60 else 6 if width < 90 else 12)
-        longest_id = max((len(_short_id(claim)) for claim in claims), default=0)
+        longest_id = max((len(short_id(claim)) for claim in claims), default=0)
         self._id_width = min(longest_id, width // 3) + (1 if width < 90 else 2)
         self._words = [
-            [(_short_id(claim) or claim.formula, "")] if ids_only else self._wrapped(pen, claim) for claim in claims
+            [(short_id(claim) or claim.formula, "")] if ids_only else self._wrapped(pen, claim) for claim in claims
         ]
         self.heights = [len(lines) for lines in self._words]
 
@@ -50,7 +50,7 @@ class ProofRows:
         return [pen.tinted(line, "primary") for line in lines] if selected else lines
 
     def _wrapped(self, pen: Pen, claim: Claim) -> list[_Words]:
-        name, room = _short_id(claim), self._width - self._tail_width
+        name, room = short_id(claim), self._width - self._tail_width
         if name and room - self._id_width < _LEAST_FORMULA:
             return [*(("", part) for part in pen.wrap(claim.formula, self._width, _MOST_FORMULA_LINES)), (name, "")]
         label = f"{name} ".ljust(self._id_width) if name else ""
@@ -78,7 +78,7 @@ class ProofRows:
         return [*sides, *pen.fit(gauge(pen, now.tightness, spare, colour) if measured else [], spare)]
 
 
-def _short_id(claim: Claim) -> str:
+def short_id(claim: Claim) -> str:
     """Without the part that a proof's steps share: hw3.4b.ii is 4b.ii. A conjecture has none."""
     rest = claim.name.partition(".")[2]
     return "" if claim.conjectured else claim.name if not rest or rest.isalpha() else rest

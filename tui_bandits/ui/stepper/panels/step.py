@@ -1,5 +1,6 @@
 """One step of the proof in full: why it is true, its terms, and its slack over time."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -35,15 +36,8 @@ class StepPanel(Panel):
         slack = Series("", rounds, _without_rounding(least), "error" if reading.standing.violation else "success")
         plot = Plot([Series("", slack.x, slack.x * 0, "muted", dashed=True), slack], x_range=(0, frame.span))
         chart = [[pen("slack = right − left", "muted")], *draw_plot(pen, plot, chart_width, height - 1)]
-        rows = range(height)
-        return [
-            [
-                *pen.fit(words[row] if row < len(words) else [], room),
-                pen("  "),
-                *(chart[row] if row < len(chart) else []),
-            ]
-            for row in rows
-        ]
+        rows = itertools.zip_longest(words[:height], chart, fillvalue=Line())
+        return [[*pen.fit(left, room), pen("  "), *right] for left, right in rows]
 
     def clicked(self, frame: Frame, x: int, y: int) -> str:
         return "tightest"
