@@ -9,7 +9,7 @@ import textwrap
 import numpy as np
 import pytest
 from pytest import approx
-from support import coins, differences, match
+from support import coins, differences, joined, match
 
 from tui_bandits import InputError, Run
 from tui_bandits.engine.batch import play_runs
@@ -85,6 +85,7 @@ def test_numpy_habits_compile_and_keep_their_meaning(plugin):
     [
         ("self.seen = {}", "self.seen[now.t] = 1", "`seen` is a dict"),
         ("self.n = 0", "self.n += 0.5 if now.t > 50 else 0", "`n` changes type; start it as 0.0"),
+        ("self.best = None", "self.best = 1", "such as -1 for none"),
         ("pass", "special.gamma(now.t)", r"mine.py, line 9"),
     ],
 )
@@ -117,6 +118,64 @@ def test_a_branch_on_an_unset_or_text_parameter_compiles(plugin, keys, arm):
     """)
     run = Run(match({"kind": "mine", **keys}, coins(0.3, 0.6), horizon=10, plugins=[file]))
     assert (run.record(10).pulls[arm, -1], run.why_interpreted) == (10, "")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "20 * now.t ** (1 if now.t < 40 else -1)",
+        "(now.t ** 12) ** -0.01",
+        "pow(2, now.t) % 7",
+        "(now.t * 10**9 * 2 * 10**8) % 7",
+        "(1 << now.t) % 7",
+        "int(2.0 ** now.t) % 7",
+    ],
+)
+@pytest.mark.slow
+def test_integers_are_pythons_however_the_run_is_cut(plugin, value):
+    file = plugin(f"""
+    class Mine(Algorithm):
+        sums = show("sums")
+        def start(self, arms):
+            self.sums, self.rounds = np.zeros(arms), 0
+        def choose(self, now):
+            self.rounds += 1
+            self.sums[0] += self.rounds
+            self.sums = self.sums + {value}
+            return int(self.sums[1] * 100) % 2
+    """)
+    right, whole, cut = run_of(file, mode="interpreted").record(100), run_of(file), run_of(file)
+    assert differences(whole.record(100), right) == []
+    assert whole.why_interpreted == ""
+    assert differences(joined([cut.record(25) for _ in range(4)]), right) == []
+    assert play_runs(whole.match, range(1, 4), np.array([100])).total[0] == right.total[-1]
+
+
+def test_a_handler_for_division_by_zero_is_reached(plugin):
+    file = plugin("""
+    class Mine(Algorithm):
+        def choose(self, now):
+            try:
+                return 1 if 1 / (now.t % 2) > 0 else 1
+            except Exception:
+                return 0
+    """)
+    assert run_of(file).record(100).pulls[:, -1].tolist() == [50, 50]
+
+
+@pytest.mark.slow
+def test_a_plugin_may_print_in_a_loop_that_has_just_been_compiled(plugin, tmp_path):
+    file = plugin("""
+    class Mine(Algorithm):
+        def choose(self, now):
+            print("round", now.t, float(now.t > 2))
+            return 0
+    """)
+    command = [sys.executable, "-m", "tui_bandits", "run", "baselines", "--plugin", file, "--learner", "mine"]
+    command += ["--set", "exp3.kind=mine", "--set", "runs=1", "--set", "horizon=3"]
+    environment = os.environ | {"TUI_BANDITS_CACHE": str(tmp_path / "empty")}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert ("round 2 0.0\nround 3 1.0\n" in done.stdout, done.stderr) == (True, "")
 
 
 def test_a_field_that_starts_as_none_and_is_set_later_is_not_taken_for_a_constant(plugin):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tui_bandits.api.component import Ints
+from tui_bandits.api.component import Floats, Ints
 from tui_bandits.api.record import Record
 from tui_bandits.engine.compiler.machine import Machine
 from tui_bandits.engine.match import Playable
@@ -27,11 +27,9 @@ def play_runs(
     """
     first = Run(match, numbers[0], mode=mode, hindsight=hindsight, averaged=averaged)
     until = int(marks[-1])
-    shared = first.copy()
-    shared.game.tape = taped = shared.sums_tape(marks)
-    cells = np.empty((len(numbers), *taped.cells.shape))
-
-    def alone(number: int) -> None:
+    cells = np.empty((len(numbers), *first.sums_tape(marks).cells.shape))
+    done = _play_together(first, numbers, marks, cells, pulse)
+    for number in numbers[done:]:
         if match.varies_by_run:
             run = Run(match, number, mode=first.mode, hindsight=hindsight, averaged=averaged)
         else:
@@ -40,22 +38,24 @@ def play_runs(
         run.game.tape = own = run.sums_tape(marks)
         run.skip(until, pulse)
         cells[number - numbers[0]] = own.cells
-
-    machine = Machine(shared.game)
-    kernel = mode != "interpreted" and first.kernel(machine, until * len(numbers))
-    if not kernel or match.varies_by_run or until > first.call_size:
-        for number in numbers:
-            alone(number)
-    else:  # short runs: rewinding one block of memory costs far less than building a game
-        for start in range(0, len(numbers), stride := first.call_size // until):
-            some = numbers[start : start + stride]
-            try:
-                machine.play_each(kernel, some, until, taped.cells, cells[start:])
-            except Exception:
-                for number in some:
-                    alone(number)  # one fails again, and says where
-                raise
-            if pulse:
-                pulse(len(some) * until)
     by_column = cells[..., : len(marks)].transpose(1, 0, 2)
     return first.read(by_column.reshape(len(by_column), -1), first.sum_columns)
+
+
+def _play_together(first: Run, numbers: range, marks: Ints, cells: Floats, pulse: Callable[[int], None] | None) -> int:
+    """Short runs, by rewinding one block of memory, which costs far less than building a game. Says how many."""
+    shared, until = first.copy(), int(marks[-1])
+    shared.game.tape = taped = shared.sums_tape(marks)
+    machine = Machine(shared.game)
+    kernel = first.mode != "interpreted" and first.kernel(machine, until * len(numbers))
+    if not kernel or first.match.varies_by_run or until > first.call_size:
+        return 0
+    for start in range(0, len(numbers), stride := first.call_size // until):
+        some = numbers[start : start + stride]
+        try:
+            machine.play_each(kernel, some, until, taped.cells, cells[start:])
+        except Exception:  # played alone, a run says where it fails, or goes on in Python
+            return start
+        if pulse:
+            pulse(len(some) * until)
+    return len(numbers)

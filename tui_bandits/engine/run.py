@@ -1,6 +1,8 @@
 """One run of a match: play it, record it, copy it."""
 
 import copy
+import functools
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
 
@@ -10,13 +12,13 @@ from tui_bandits.api.component import Floats, Ints, duplicate
 from tui_bandits.api.record import Record
 from tui_bandits.engine import columns, tape
 from tui_bandits.engine.compiler.layout import Image, Layout, is_portable
-from tui_bandits.engine.compiler.machine import Machine, is_loaded, kernel_for, why_interpreted
+from tui_bandits.engine.compiler.machine import Machine, Outgrown, is_loaded, kernel_for, why_interpreted
 from tui_bandits.engine.ledger import Ledger
 from tui_bandits.engine.match import Playable
 from tui_bandits.engine.rehearsal import settle_types
 from tui_bandits.engine.script import Script
 from tui_bandits.engine.stray_randomness import refuse_own_randomness
-from tui_bandits.errors import InputError, PluginError, located
+from tui_bandits.errors import InputError, PluginError, located, one_line
 
 Mode = Literal["auto", "compiled", "interpreted"]
 _WORTH_COMPILING = 300_000  # rounds × (K + 10): about what Python plays while Numba loads
@@ -48,6 +50,7 @@ class Run:
         self.setting = game.setting
         self.params = game.learner.params_in_force()
         self.why_interpreted = ""
+        self._outgrown = False
         self.portable = is_portable(Image(game).layout)
         with located(match.name):
             if not self.portable:
@@ -173,17 +176,31 @@ class Run:
         return kernel
 
     def _play(self, until: int) -> None:
-        machine = Machine(self.game) if self.mode != "interpreted" else None
+        machine = Machine(self.game) if self.mode != "interpreted" and not self._outgrown else None
         kernel = machine and self.kernel(machine, until)
         until = min(until, self.t + (self.call_size if kernel else _INTERPRETED_CALL_SIZE))
         try:
             if machine and kernel:
-                machine.play(kernel, self.number, until)
+                self._play_compiled(machine, kernel, until)
             else:
                 with np.errstate(all="ignore"):
                     self.game.play(self.number, until)
         except (Exception, SystemExit) as error:
             raise self._explain(error, compiled=bool(kernel)) from None
+
+    def _play_compiled(self, machine: Machine, kernel: Any, until: int) -> None:
+        """Stops short of a round that outgrows 64-bit integers, and leaves the rest of the run to Python."""
+        go_back = None if self.portable else machine.way_back(spared=self.game.tape)
+        try:
+            machine.play(kernel, self.number, until)
+        except Outgrown:
+            assert go_back
+            last = self.t - 1
+            go_back()
+            if last > self.t:
+                Machine(self.game).play(kernel, self.number, last)
+            self._outgrown = True
+            _tell_outgrown(self.match.name)
 
     def _explain(self, error: BaseException, *, compiled: bool) -> InputError:
         place = f"{self.match.name}, run {self.number}, round {self.t:,}"
@@ -197,3 +214,13 @@ class Run:
             again.mode = "interpreted"
             again.record(1)
         return PluginError.wrapping(error, place)
+
+
+@functools.cache
+def _tell_outgrown(name: str) -> None:
+    logging.getLogger("tui_bandits").warning(
+        one_line(
+            f"{name} goes on interpreted, far more slowly: an integer passed 64 bits or was raised to a negative "
+            "power. To stay compiled, use floats there, as in float(t) ** -1"
+        )
+    )

@@ -17,6 +17,7 @@ from tui_bandits.testing.bench import Bench, Fault, Refused, require_same, requi
 
 LONG_HORIZON, LONG_SECONDS, MANY_ARMS = 1_000_000, 3.0, 1_000
 _QUICK_HORIZON, _QUICK_ARMS = 300, 33
+_COMPARED_ROUNDS = 100
 
 
 def valid_rounds(bench: Bench) -> str:
@@ -160,6 +161,14 @@ def compiles(bench: Bench) -> str:
         raise Refused("not tried in a quick test")
     if why := bench.run().compile():
         raise Refused(f"it runs interpreted: {why}")
+    python, compiled = (bench.run(mode=mode).record(_COMPARED_ROUNDS) for mode in ("interpreted", "compiled"))
+    rounds = min(len(python), len(compiled))
+    p, other_p = python.p[:, :rounds], compiled.p[:, :rounds]
+    apart = ~np.isclose(p, other_p, equal_nan=True).all(0) | (python.arm[:rounds] != compiled.arm[:rounds])
+    if apart.any():  # no fault in itself, since a last bit can break a tie
+        return (
+            f"but from round {apart.argmax() + 1} it plays otherwise than as Python; look for a tie, such as in a sort"
+        )
     return ""
 
 

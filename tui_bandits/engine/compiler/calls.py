@@ -4,6 +4,7 @@ Each is turned into unoptimised LLVM code, and only the finished loop is optimis
 `overload` optimises and emits every function on the way, which takes several times as long.
 """
 
+import dis
 import functools
 import inspect
 from types import FunctionType
@@ -43,6 +44,9 @@ def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
         raise errors.TypingError(f"`{function.__name__}` calls itself")
     if {"hasattr", "getattr"} & set(function.__code__.co_names):
         raise errors.TypingError(f"`{function.__name__}` looks up a field by name")
+    if any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(function)):
+        # Compiled arithmetic raises nothing, so a handler would be passed by in silence.
+        raise errors.TypingError(f"`{function.__name__}` has a `try` or a `with`")
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
     flags.forceinline = not hasattr(function, "rare")
@@ -147,6 +151,11 @@ def _power_of_two(_typing: Any, exponent: Any) -> Any:
 @overload(abs, strict=False)  # type: ignore[untyped-decorator]
 def _abs_of_array(values: Any) -> Any:
     return (lambda values: np.abs(values)) if isinstance(values, types.Array) else None
+
+
+@overload(float, strict=False)  # type: ignore[untyped-decorator]
+def _float_of_flag(flag: Any) -> Any:
+    return (lambda flag: 1.0 if flag else 0.0) if isinstance(flag, types.Boolean) else None
 
 
 TYPING.refresh()

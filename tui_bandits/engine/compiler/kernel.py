@@ -28,6 +28,7 @@ _CAUSES = {
     r"Use of unsupported .*": r"\g<0>",
     r"No implementation of function Function\(<(?:built-in )?\w+ '?(\w+)": r"Numba has no `\1` for these types",
 }
+_environments: list[Any] = []  # compiled code points to them
 root_at: Any = None  # each kernel has its own
 
 
@@ -63,7 +64,7 @@ def build_kernel(layout: Layout, digest: str) -> Kernel:
             entry.discard()
         _prepare(layout)
         try:
-            return _dispatcher(entry).compile(_SIGNATURE)  # type: ignore[no-any-return]
+            return _compiled(_dispatcher(entry))
         except Exception as error:
             raise CannotCompile(_reason(error)) from None
 
@@ -75,12 +76,22 @@ def _through_cache(entry: Entry) -> Kernel:
     if not entry.filled:
         _prepare(entry.layout)
     try:
-        return dispatcher.compile(_SIGNATURE)  # type: ignore[no-any-return]
+        return _compiled(dispatcher)
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
         if entry.filled:
             raise
         entry.refuse(reason := _reason(error))
         raise CannotCompile(reason) from None
+
+
+def _compiled(dispatcher: Any) -> Kernel:
+    kernel: Kernel = dispatcher.compile(_SIGNATURE)
+    (result,) = dispatcher.overloads.values()
+    if result.referenced_envs is None:  # a loop from the cache has these set already. Without them, `print` hangs
+        for environment in result._find_referenced_environments():
+            result.library.codegen.set_env(environment.env_name, environment)
+            _environments.append(environment)
+    return kernel
 
 
 def _dispatcher(entry: Entry) -> Any:

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,10 @@ from tui_bandits.engine.compiler.layout import Image, Layout, Slot, address_of, 
 _kernels: dict[str, Any] = {}  # by digest: a kernel, or the reason that there is none
 _NO_COPIES = np.zeros((0, 4), dtype=np.int64)
 _bundled_digest = functools.cache(digest_of)
+
+
+class Outgrown(Exception):
+    """Compiled code met an integer that only Python can go on with."""
 
 
 def _digest(layout: Layout) -> str:
@@ -63,6 +68,23 @@ class Machine:
             kernel(self.image.address, run, 1, until, _NO_COPIES)
         finally:
             self._write_back()
+
+    def way_back(self, spared: Component) -> Callable[[], None]:
+        """A function that returns the objects to their present state, but for the contents of `spared`'s arrays."""
+        slots = self.image.numbers + self.image.arrays
+        fields = [(vars(slot.owner), slot.field.name, vars(slot.owner)[slot.field.name]) for slot in slots]
+        arrays = (
+            array for slot, array in zip(self.image.arrays, self._arrays, strict=True) if slot.owner is not spared
+        )
+        copies = [(array, array.copy()) for array in arrays if array.flags.writeable]
+
+        def go_back() -> None:
+            for owner, name, value in fields:
+                owner[name] = value
+            for array, copy in copies:
+                array[...] = copy
+
+        return go_back
 
     def play_each(self, kernel: Any, runs: range, until: int, result: Floats, results: Floats) -> None:
         """Play each run from the present state, and copy the `result` that it leaves into a row of `results`."""

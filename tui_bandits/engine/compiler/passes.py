@@ -5,9 +5,10 @@ from typing import Any
 
 from numba.core import analysis, compiler, errors, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonTypeInference, PreLowerStripPhis
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference, PreLowerStripPhis
 from numba.core.untyped_passes import IRProcessing
 
+from tui_bandits.engine.compiler.integers import GuardedLowering
 from tui_bandits.engine.compiler.layout import is_portable
 from tui_bandits.engine.compiler.source import is_bundled
 
@@ -55,6 +56,9 @@ def _refuse_lossy_stores(state: Any) -> None:
     for block in state.func_ir.blocks.values():
         for store in block.find_insts(ir.SetAttr):
             field, value = state.calltypes[store].args[1], state.typemap[store.value.name]
+            if isinstance(field, types.NoneType | types.UnicodeType):
+                problem = "is None or text, and is changed in a round; keep a number there, such as -1 for none"
+                raise errors.TypingError(f"`{store.attr}` {problem}", loc=store.loc)
             if isinstance(field, types.Array) and getattr(value, "dtype", None) != field.dtype:
                 raise errors.TypingError(f"`{store.attr}` changes the type of its items", loc=store.loc)
             if _width(value) > _width(field):
@@ -103,6 +107,8 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             passes.passes = [(step, about) for step, about in passes.passes if step.name() in _FOR_SCALAR_CODE]
             passes.add_pass_after(_drop_negative_indexing, PreLowerStripPhis)
             passes.add_pass_after(_drop_reference_counts, PreLowerStripPhis)
+        else:
+            passes.passes = [(GuardedLowering if step is NativeLowering else step, _) for step, _ in passes.passes]
         passes.add_pass_after(_follow_constants, IRProcessing)
         passes.add_pass_after(_refuse_lossy_stores, NopythonTypeInference)
         passes.finalize()
