@@ -162,6 +162,20 @@ def test_grading_a_folder_of_logs(session, tmp_path):
     (tmp_path / "in").mkdir()
     for bug in ("none", "raw"):
         write_rows(tmp_path / f"in/{bug}.csv", student_rows({"kind": "exp3"}, [0.5] * 3, 120, bug=bug), 3)
+    greedy = {"kind": "exp3", "play": [1] * 120}  # with no loss, arm 1 stays the first of the likeliest
+    record(scenario(greedy, {"kind": "constant", "losses": [0, 0, 0]}), tmp_path / "in/undrawn.csv")
+    write_rows(tmp_path / "in/short.csv", student_rows({"kind": "exp3"}, [0.5] * 3, 120), 3, "%.3f")
     results = session("--bandits-submissions=in", files={"hw.toml": scenario("exp3")})
+    assert "not drawn from its p" in results["hw.toml::undrawn.csv"]
+    assert "--decimals" in results["hw.toml::short.csv"]
+    assert session("--bandits-submissions=in", "--bandits-decimals=3", "-k", "short") == {"hw.toml::short.csv": ""}
     assert results["hw.toml::none.csv"] == ""
     assert "differs from exp3 at round" in results["hw.toml::raw.csv"]
+
+
+def test_a_submission_cannot_escape_the_claims_that_hold_the_bundled_learner(session):
+    homework = scenario("exp3", horizon=20)
+    homework["learner"] = [{"kind": "clipped-exp3", "gamma": 0.1}, {"kind": "submission", "proof": "hw3.4b"}]
+    never_clips = SUBMISSION.replace("    def start", "    gamma: float = param(0.9)\n\n    def start")
+    results = session("--bandits-submissions=in", files={"hw.toml": homework, "in/WIDE.PY": never_clips})
+    assert "assumes 0 < γ ≤ 1/K" in results["hw.toml::WIDE.PY"]

@@ -242,3 +242,9 @@ def test_rounded_features_may_change_a_near_tie(tmp_path):
     assert replay(path, data)
     path.write_text(path.read_text().replace("0.4999,0.5000", "0.4900,0.5100"))
     assert replay(path, data).difference.round == 3
+
+
+def test_rows_that_are_wider_than_the_header_are_named(tmp_path):
+    (path := tmp_path / "log.csv").write_text('"t","arm","outcome","p_1","p_2"\n"1",1,1,0,0.5,0.5\n"2",2,1,0,0.5,0.5\n')
+    with pytest.raises(InputError, match="row 1 has 5 cells but row 2 has 6"):
+        replay(path, scenario("exp3"))

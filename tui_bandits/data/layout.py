@@ -31,9 +31,9 @@ def find_layout(head: Sequence[Row], header: Header = None) -> Layout:
     filled = {number: row for number, row in enumerate(head, 1) if any(row)}
     if not filled:
         raise InputError("it is empty" if len(head) < HEAD_ROWS else f"its first {HEAD_ROWS} rows are empty")
-    if header is None or isinstance(header, bool):
+    if not (numbered := type(header) is int):
         top = _top_row(filled)
-    elif (top := header) not in filled:
+    elif (top := int(header or 0)) not in filled:
         raise InputError(f"header: row {header:,} is empty, or is not among the first {HEAD_ROWS}")
     above = [number for number in filled if number < top]
     below = [row for number, row in filled.items() if number > top]
@@ -42,7 +42,8 @@ def find_layout(head: Sequence[Row], header: Header = None) -> Layout:
             f"row {top}, {brief(', '.join(filled[top]))}, could be the columns' names or data; "
             "set header = true or header = false"
         )
-    if not header and top - 1 in above and (cells := sum(map(bool, filled[top - 1]))) > 1:
+    is_data = not header or all(map(is_number, filter(None, filled[top])))
+    if is_data and not numbered and top - 1 in above and (cells := sum(map(bool, filled[top - 1]))) > 1:
         raise InputError(
             f"row {top - 1} has {cells} cells but row {top} has {_extent(filled[top])}; "
             "give every column a name, or put an empty row under a title"

@@ -46,7 +46,7 @@ class ScenarioFile(pytest.File):
         must_fail = any(map(self.path.match, config.getini("bandits_must_fail")))
         check = Job("check", str(self.path), plugin_files(config), must_fail=must_fail)
         if folder := _submissions_folder(config):
-            for name, job in _graded(folder, check):
+            for name, job in _graded(folder, check, config.getoption("bandits_decimals")):
                 yield JobItem.from_parent(self, name=name, job=job, seconds=SUBMISSION_SECONDS)
             return
         if rounds := config.getini("bandits_first_rounds"):
@@ -87,18 +87,19 @@ def _submissions_folder(config: pytest.Config) -> Path | None:
     return (config.invocation_params.dir / folder).resolve() if folder else None
 
 
-def _graded(folder: Path, check: Job) -> Iterator[tuple[str, Job | str]]:
+def _graded(folder: Path, check: Job, decimals: int | None) -> Iterator[tuple[str, Job | str]]:
     """A job for each plugin or log in the folder, or in one of its subfolders."""
     for entry in sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__"))):
         inside = [path for path in sorted(entry.rglob("*")) if path.is_file()] if entry.is_dir() else [entry]
         inside = [
             path for path in inside if not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
         ]
-        plugins = [str(path) for path in inside if path.suffix == ".py" and b"hookimpl" in path.read_bytes()]
+        plugins = [str(path) for path in inside if path.suffix.lower() == ".py" and b"hookimpl" in path.read_bytes()]
         logs = [path for path in inside if path.suffix.lower() in _LOGS]
         if plugins:
             yield entry.name, dataclasses.replace(check, submission=tuple(plugins))
         elif not logs:
             yield entry.name, f"{entry} holds no plugin (a .py file with @hookimpl) and no .csv or .jsonl log"
         for log in () if plugins else logs:
-            yield log.relative_to(folder).as_posix(), Job("replay", str(log), check.plugins, scenario=check.path)
+            job = Job("replay", str(log), check.plugins, scenario=check.path, decimals=decimals)
+            yield log.relative_to(folder).as_posix(), job

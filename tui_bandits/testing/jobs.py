@@ -36,6 +36,7 @@ class Job:
     plugins: tuple[str, ...] = ()
     submission: tuple[str, ...] = ()  # plugins that are being graded
     scenario: str | None = None  # for a log
+    decimals: int | None = None
     rounds: int = 0
     must_fail: bool = False
 
@@ -84,8 +85,9 @@ class Job:
             header = read_log(path).header
             scenario = Scenario(header.scenario, registry, self.path, path.parent.resolve())
             record(scenario, path, run=header.run, point=header.point)
-        verdict = replay(path, self.scenario, plugins=registry)
-        return [] if verdict else [str(verdict)]
+        verdict = replay(path, self.scenario, plugins=registry, decimals=self.decimals)
+        graded = self.scenario is not None
+        return [] if verdict and not (graded and verdict.unfair_draws) else [str(verdict)]
 
     def _check(self, scenario: Scenario) -> list[str]:
         if self.submission and (failures := _ungradable(scenario, self.submission)):
@@ -111,7 +113,7 @@ def _standings(scenario: Scenario, rounds: int) -> Iterator[tuple[str, Standing]
 
 
 def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
-    """A submission must not pass by being left out, or by showing nothing for the claims to read."""
+    """A submission must not pass by being left out, or by escaping claims: showing too little, or unmet assumptions."""
     registry, origins = scenario.registry, {str(Path(file).resolve()) for file in files}
     offered = [name for group in GROUPS for name in registry.all(group) if registry.origin(group, name) in origins]
     written = json.dumps(scenario.data, default=str, ensure_ascii=False)
@@ -120,7 +122,13 @@ def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
     standings = list(_standings(scenario, 2))
     if not standings and not any(learner.expect for learner in scenario.learners):
         return [f"{scenario.label} holds it to nothing; give its learner a `proof`, `claims` or `expect`"]
-    return [f"{name}: {s.claim.name} {s.obstacle}" for name, s in standings if is_unshown(s.obstacle)]
+    graded = {learner.name for learner in scenario.learners if learner.kind in offered}
+    met = {s.claim.name for name, s in standings if name not in graded and s.claim.pathwise and not s.obstacle}
+    return [
+        f"{name}: {s.claim.name} {s.obstacle}"
+        for name, s in standings
+        if is_unshown(s.obstacle) or (s.obstacle and name in graded and s.claim.name in met)
+    ]
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:

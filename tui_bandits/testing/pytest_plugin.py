@@ -15,6 +15,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--bandits-plugin", action="append", default=[], metavar="FILE", help="load this plugin too")
     option("--bandits-refresh", action="store_true", help="write golden recordings anew")
     option("--bandits-submissions", metavar="FOLDER", help="grade each submission in it against each scenario")
+    option(
+        "--bandits-decimals", type=int, choices=range(1, 13), metavar="N", help="as `replay --decimals`, for grading"
+    )
     option("--bandits-timeout", type=float, default=0.0, metavar="SECONDS", help="time limit on each collected test")
     parser.addini("bandits_folders", "folders whose scenarios and recordings are always collected", "paths")
     parser.addini("bandits_plugins", "plugin files to load", "paths")

@@ -8,6 +8,7 @@ import numpy as np
 
 from tui_bandits.analysis.recordings.bounds import Bounds, laws_of
 from tui_bandits.analysis.recordings.close_calls import NEAR, SCORES, other_decisions
+from tui_bandits.analysis.recordings.draws import Draws
 from tui_bandits.analysis.recordings.log import Columns, Log
 from tui_bandits.analysis.recordings.rerun import Reference, Rerun
 from tui_bandits.analysis.recordings.rounding import Rounding
@@ -67,12 +68,14 @@ class Audit:
         self._drift = 0.0
         self._bounds: Bounds | None = None
         self.difference: Difference | None = None
+        self.draws = Draws()
         with np.errstate(all="ignore"):
             for block in log.blocks():
                 self._require_range(block, str(log.path))
                 if difference := self._follow(block):
                     self.difference = difference
                     break
+                self.draws.follow(block)
 
     def _require_range(self, block: Columns, place: str) -> None:
         outside = np.flatnonzero((block["outcome"] < 0.0) | (block["outcome"] > 1.0))

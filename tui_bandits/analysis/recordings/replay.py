@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tui_bandits.analysis.recordings.audit import Audit, Difference, Doubts
 from tui_bandits.analysis.recordings.csv_log import CsvLog
 from tui_bandits.analysis.recordings.jsonl import JsonLog
@@ -31,6 +33,7 @@ class Replay:
     difference: Difference | None
     cut_off: str  # how the file falls short, if it does
     notes: tuple[str, ...]
+    unfair_draws: str = ""  # why its arms cannot have come from its p. They are taken as given, so it may still pass
 
     @property
     def passed(self) -> bool:
@@ -105,7 +108,7 @@ def _verdict(log: JsonLog | CsvLog, reference: Reference, decimals: int | None) 
     if log.first_arm == 0:
         notes.append("the file counts arms from 0; this report counts them from 1")
     if (found := audit.difference) and isinstance(log, CsvLog) and not decimals and found.quantity == "p":
-        if (short := round(found.logged, FEWEST_DIGITS - 1)) == found.logged and abs(short - found.derived) <= 0.005:
+        if _is_short(log) and abs(found.logged - found.derived) <= 0.005:
             notes.append(f"if it was rounded to fewer than {FEWEST_DIGITS} decimals, say so with --decimals N")
         elif abs(found.logged - found.derived) < 1e-4:
             notes.append("if it was computed in single precision, or its outcomes are rounded, give --decimals N")
@@ -117,7 +120,15 @@ def _verdict(log: JsonLog | CsvLog, reference: Reference, decimals: int | None) 
             notes.append(
                 f"it ends at round {log.rounds:,} of {horizon:,}; if that was its T, add --set horizon={log.rounds}"
             )
-    return Replay(log.path, reference.name, log.rounds, audit.difference, cut_off, tuple(notes))
+    dictated, coarse = log.header.discards_choices or reference.picks_arms, decimals in (1, 2)
+    unfair = "" if dictated or coarse or audit.difference else audit.draws.doubt
+    notes += [unfair] if unfair else []
+    return Replay(log.path, reference.name, log.rounds, audit.difference, cut_off, tuple(notes), unfair)
+
+
+def _is_short(log: Log) -> bool:
+    p = next(log.blocks())["p"]
+    return bool(np.allclose(p, p.round(FEWEST_DIGITS - 1), rtol=0, atol=1e-12, equal_nan=True))
 
 
 def _roundings(log: Log, decimals: int | None) -> dict[str, Rounding | None]:

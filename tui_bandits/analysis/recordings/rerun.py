@@ -40,11 +40,12 @@ class Reference:
     feedback: Feedback
     seed: int
     run: int
+    picks_arms: bool = False  # whether its scenario forces some
 
     @classmethod
     def of_match(cls, match: Match, run: int) -> "Reference":
         game = match.game(run)
-        return cls(match.name, match.setting, game.learner, game.feedback, game.seed, run)
+        return cls(match.name, match.setting, game.learner, game.feedback, game.seed, run, bool(match.picks))
 
     @classmethod
     def of_header(cls, header: Header, registry: Registry, folder: Path) -> "Reference":
