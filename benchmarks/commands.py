@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from process import cost
+from size import SHRINK
 
 SMALL = """
 horizon = 10_000
@@ -56,7 +57,7 @@ def growth():
     with tempfile.TemporaryDirectory() as folder:
         (small := Path(folder, "small.toml")).write_text(SMALL)
         (table := Path(folder, "table.toml")).write_text('environment.kind = "table"\nlearner = [{ kind = "exp3" }]')
-        for count in (10**5, 10**6):
+        for count in (10**5 // SHRINK, 10**6 // SHRINK):
             np.savetxt(Path(folder, f"{count}.csv"), np.random.default_rng(0).random((count, 10)), "%.4f", ",")
         cases = {
             "rounds": (10**7, [small, "--set", "runs=2", "--set", "horizon={}"]),
@@ -65,6 +66,7 @@ def growth():
             "rows": (10**5, [table, "--set", "environment.losses={}.csv"]),
         }
         for what, (size, arguments) in cases.items():
+            size //= SHRINK
             _, before, after = (
                 cost("run", *(str(part).format(count) for part in arguments), "--jobs", "1")
                 for count in (size, size, 10 * size)

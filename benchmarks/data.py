@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from size import SHRINK
 
 _LOAD = """
 import sys, time
@@ -28,7 +29,7 @@ def _seconds(path: Path) -> float:
 
 
 def measure() -> list[tuple[str, str, str]]:
-    losses = np.random.default_rng(0).random((1_000_000, 10))
+    losses = np.random.default_rng(0).random((1_000_000 // SHRINK, 10))
     exact = pl.DataFrame(losses, schema=[f"arm {arm}" for arm in range(1, 11)])
     writers = {
         "CSV, full precision": ("csv", exact.write_csv),
@@ -48,8 +49,3 @@ def measure() -> list[tuple[str, str, str]]:
         exact.head(100).write_csv(path := Path(folder, "small.csv"))
         rows.append(("Load a CSV of 100 rows", f"{_seconds(path):.2f} s", "within a start-up of 1 s"))
     return rows
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep="\t")

@@ -7,10 +7,12 @@ import time
 import tracemalloc
 from pathlib import Path
 
+from size import SHRINK
+
 from tui_bandits import check, load_scenario
 from tui_bandits.registry import Registry
 
-ROUNDS = 2_000_000
+ROUNDS = 2_000_000 // SHRINK
 COINS = {"kind": "bernoulli", "losses": {"arms": 10, "each": "0.9 - 0.07 * a"}}
 KINDS = ("epsilon-greedy", "ucb", "lcb", "blackbox", "exp3-gain", "log-barrier", "clipped-exp3", "exp3", "hedge")
 FALSE = {"epsilon-greedy": "hw1.1b.ii.printed", "ucb1": "regret <= 2 * sqrt(K * t * log(K))"}
@@ -31,7 +33,7 @@ def rounds_per_second(kind: str, registry: Registry) -> float:
 def peak_megabytes(horizon: int, registry: Registry) -> float:
     tracemalloc.start()
     try:
-        assert check(scenario("clipped-exp3", horizon), plugins=registry, jobs=1).ok
+        assert check(scenario("clipped-exp3", horizon // SHRINK), plugins=registry, jobs=1).ok
         return tracemalloc.get_traced_memory()[1] / 2**20
     finally:
         tracemalloc.stop()
@@ -65,8 +67,3 @@ def measure() -> list[tuple[str, str, str]]:
         for kind, claim in FALSE.items()
     ]
     return [*speeds, ("check's peak allocation at 10⁶ and 10⁷ rounds", memory, "flat"), *searches]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep="\t")

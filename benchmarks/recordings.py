@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from process import cost
+from size import SHRINK
 
 SCENARIO = """
 [environment]
@@ -26,7 +27,7 @@ def measure() -> list[tuple[str, str, str]]:
         for learner, suffix in CASES:
             file, costs = Path(folder, f"run.{suffix}"), {}
             for horizon in (20_000, 100_000, 1_000_000):  # the first only warms the cache
-                chosen = ["--learner", learner, "--set", f"horizon={horizon}"]
+                chosen = ["--learner", learner, "--set", f"horizon={horizon // SHRINK}"]
                 costs["record", horizon] = cost("record", scenario, "--out", file, "--overwrite", *chosen)
                 costs["replay", horizon] = cost(
                     "replay", file, *(["--scenario", scenario, *chosen] * (suffix == "csv"))
@@ -37,8 +38,3 @@ def measure() -> list[tuple[str, str, str]]:
                 measured = f"{seconds:.1f} s, {memory:.0f} MB ({smaller:.0f} MB at 10⁵)"
                 rows.append((f"`{command}` 10⁶ rounds of {learner} as .{suffix}", measured, "under 10 s, flat memory"))
     return rows
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep="\t")

@@ -11,14 +11,15 @@ from pathlib import Path
 
 import numpy as np
 import platformdirs
+from size import SHRINK
 
 import tui_bandits
 from tui_bandits.registry import Registry
 
 ARMS = (2, 10, 100, 1000)
 SPREADS = {"easy": (0.1, 0.9), "close": (0.49, 0.51)}
-HORIZON = 10**6
-SECONDS = 0.15
+HORIZON = 10**6 // SHRINK
+SECONDS = 0.15 / SHRINK
 # The peer of each learner, and the ratios wanted at K = 10 and K = 100 on easy arms.
 TARGETS = {
     "ucb1": ("river UCB", 200, 200),
@@ -158,8 +159,8 @@ def _setting(environment):
 
 
 def _whole_file(name, cls):
-    scenario = {"runs": 3000, "environment": {"kind": name, **cls.example}, "learner": [{"kind": "ucb1"}]}
+    scenario = {"runs": 3000 // SHRINK, "environment": {"kind": name, **cls.example}, "learner": [{"kind": "ucb1"}]}
     tui_bandits.run(scenario, plugins=registry(), jobs=1)
     start = time.process_time()
     (result,) = tui_bandits.run(scenario, plugins=registry(), jobs=1)
-    return (time.process_time() - start) / (3000 * sum(result.pulls)) * 1e9
+    return (time.process_time() - start) / (result.runs * sum(result.pulls)) * 1e9

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from process import cost
+from size import SHRINK
 
 import tui_bandits
 
@@ -20,7 +21,7 @@ CASES = (
 def exp3(runs: int, horizon: int, arms: int = 10, means: str = SPREAD) -> str:
     return f"""
         horizon = {horizon}
-        runs = {runs}
+        runs = {max(1, runs // SHRINK)}
         environment = {{ kind = "bernoulli", losses = {{ arms = {arms}, each = "{means}", shuffle = true }} }}
         [[learner]]
         kind = "exp3"
@@ -54,7 +55,9 @@ def measure() -> list[tuple[str, str, str]]:
         _, wide = command(path, exp3(200, 10_000, arms=1000), "--out", "wide")
         ratios = []
         for label, means, curves in CASES:
-            short, long = (nanoseconds_a_round(path, runs, 10**8 // runs, means, curves) for runs in (10**5, 1))
+            short, long = (
+                nanoseconds_a_round(path, runs, 10**8 // max(runs, SHRINK), means, curves) for runs in (10**5, 1)
+            )
             measured = f"{short / long:.2f}× ({short:.1f} ns against {long:.1f} ns)"
             ratios.append((f"A round in 10⁵ runs of 1,000 against one of 10⁸, {label}", measured, "at most 2×"))
     return [
@@ -64,8 +67,3 @@ def measure() -> list[tuple[str, str, str]]:
         ("Memory at K = 1,000 with curves and --out", f"{wide:.0f} MB", "under 500 MB"),
         *ratios,
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")

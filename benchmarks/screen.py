@@ -141,8 +141,3 @@ def _long_run(folder: Path, scenario: Path) -> Iterator[tuple[str, str, str]]:
         backs = [screen.time(LEFT, t) for t in range(3_333_332, 3_333_232, -1)]
         yield "stepping back there, worst of 100", f"{max(backs) * 1000:.0f} ms", "instant"
         yield "peak memory", f"{screen.peak_megabytes():.0f} MB", "< 400 MB"
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print("{:<55}{:>12}   {}".format(*row))

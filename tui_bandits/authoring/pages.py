@@ -80,9 +80,9 @@ def reference_page() -> str:
     registry = Registry(user_plugins=False)
     parts = [
         "# Reference",
-        "Everything that is bundled. `tui-bandits describe NAME` prints the same for any plugin, with its source. A "
+        "Everything that is bundled. `describe` prints the same for any plugin, with its source. A "
         "parameter with no default is optional, or is tuned as the text says.",
-        "The plugins' declarations generate this page: `python -m tui_bandits.authoring.pages docs/reference.md`.",
+        "The plugins' declarations [generate this page](architecture.md#working-on-the-project).",
     ]
     for group, entries in listing(registry).items():
         entries = [entry for entry in entries if entry.get("origin", BUNDLED).startswith(BUNDLED)]
