@@ -121,6 +121,10 @@ def test_grading_a_folder(session, tmp_path):
         "in/folder/conftest.py": "raise RuntimeError",
         "in/sign.py": SUBMISSION.replace("seen.loss / seen.p", "-seen.loss / seen.p"),
         "in/silent.py": SUBMISSION.replace("return self.weights", "return 0").replace("self.weights", "_ = 0 #"),
+        "in/early.py": "from tui_bandits import show"
+        + SUBMISSION.replace("    def start", "    estimate = show('e')\n    def start").replace(
+            "self.weights =", "self.estimate = 0.0; self.weights ="
+        ),
         "in/broken.py": SUBMISSION + "def (",
         "in/exits.py": SUBMISSION + "import os; os._exit(0)",
         "in/misnamed.py": SUBMISSION.replace("Submission", "Other"),
@@ -132,6 +136,7 @@ def test_grading_a_folder(session, tmp_path):
         "folder": "",
         "sign.py": "base.exp3.shrink",
         "silent.py": "needs `estimate",
+        "early.py": "to be shown with after=True",
         "broken.py": "SyntaxError",
         "exits.py": "ended early",
         "misnamed.py": "uses nothing from the submission",

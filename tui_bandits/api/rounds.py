@@ -16,6 +16,10 @@ HISTORY = "every round"
 """The name under which a block notes that a claim looked back."""
 
 
+class Unknowable(NotShown):
+    """What was asked for could not be worked out, whatever the learner showed."""
+
+
 class Block:
     """What the claims share while they read one record.
 
@@ -42,7 +46,7 @@ class Block:
         if name not in self.derived:
             metric = self.metrics[name]()
             if reason := metric.unavailable(self.record.setting):
-                raise NotShown(f"`{name}` is unavailable: {reason}")
+                raise Unknowable(f"`{name}` is unavailable: {reason}")
             self.derived[name] = metric.value(self.record)
         return self.derived[name]
 
@@ -146,6 +150,6 @@ class Rounds(Record):
     def _recall(self) -> tuple[Hashable, Any]:
         self.block.reads.add(HISTORY)
         if self.block.carried is None:
-            raise NotShown("it needs every round of the run")
+            raise Unknowable("it needs every round of the run")
         key = self._owner, next(self._calls)
         return key, self.block.carried.get(key)

@@ -15,7 +15,7 @@ from typing import Literal
 
 from tui_bandits.analysis.proofs.check import check
 from tui_bandits.analysis.proofs.standing import Standing
-from tui_bandits.analysis.proofs.step import is_unshown
+from tui_bandits.analysis.proofs.step import Unshown
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.analysis.recordings.recording import read_log
 from tui_bandits.analysis.recordings.replay import replay
@@ -127,7 +127,7 @@ def _ungradable(scenario: Scenario, files: tuple[str, ...]) -> list[str]:
     return [
         f"{name}: {s.claim.name} {s.obstacle}"
         for name, s in standings
-        if is_unshown(s.obstacle) or (s.obstacle and name in graded and s.claim.name in met)
+        if isinstance(s.obstacle, Unshown) or (s.obstacle and name in graded and s.claim.name in met)
     ]
 
 

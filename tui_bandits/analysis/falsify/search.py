@@ -14,7 +14,7 @@ from tui_bandits.analysis.falsify import space
 from tui_bandits.analysis.falsify.cases import Attempt, Bench, Case
 from tui_bandits.analysis.falsify.shrink import shrink, size
 from tui_bandits.analysis.proofs.standing import Moment
-from tui_bandits.analysis.proofs.step import is_unshown
+from tui_bandits.analysis.proofs.step import Unshown
 from tui_bandits.analysis.proofs.tracker import Tracker
 from tui_bandits.api.claim import KINDS, Claim
 from tui_bandits.engine.run import Run
@@ -63,7 +63,7 @@ def falsify(
         if not claim.pathwise:
             raise InputError(f"{claim.name} {KINDS[claim.kind]}, so no one run refutes it; use `check --claim`")
         for probe in tracker.only(claim).feed(Run(match).record(1)):  # this refuses a mistyped name, too
-            if is_unshown(probe.missing):
+            if isinstance(probe.missing, Unshown):
                 raise InputError(f"{claim.name} {probe.missing}")
 
     bench, setting = Bench(scenario, match, claim.name), match.setting

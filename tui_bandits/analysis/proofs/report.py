@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tui_bandits.analysis.proofs.expectations import Outcome
-from tui_bandits.analysis.proofs.step import is_unshown
+from tui_bandits.analysis.proofs.step import Unshown
 from tui_bandits.analysis.proofs.verdicts import Verdict
 from tui_bandits.analysis.tables import Table, as_text, exact, number, with_error
 from tui_bandits.errors import one_line
@@ -85,7 +85,7 @@ class Report:
         statuses = [c.status for c in self.claims] + [e.status for e in self.expectations]
         counts = ", ".join(f"{status} {statuses.count(status)}" for status in sorted(set(statuses)))
         summary = f"{one_line(self.title)}, {self.runs:,} run{'s' * (self.runs > 1)}: {counts}."
-        if unread := sum(is_unshown(claim.reason) for claim in self.claims):
+        if unread := sum(isinstance(claim.reason, Unshown) for claim in self.claims):
             summary += (
                 f"\n{unread} of these were not checked, because the learner does not show what they read. Declare a "
                 'field in its class, as in weight = show("weight") or estimate = show("estimate", after=True).'

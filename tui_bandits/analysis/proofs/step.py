@@ -10,18 +10,16 @@ from tui_bandits.analysis.proofs.standing import Moment, Standing
 from tui_bandits.api.claim import TOLERANCE, Claim, exceeds
 from tui_bandits.api.component import Floats
 from tui_bandits.api.record import NotShown
-from tui_bandits.api.rounds import Block, Rounds
+from tui_bandits.api.rounds import Block, Rounds, Unknowable
 from tui_bandits.errors import InputError, PluginError
 
-_NOT_SHOWN = "which the learner does not show"
 _HIDDEN = {"means": "the arms' means"} | dict.fromkeys(
     ("outcomes", "arm_totals", "epoch_totals"), "the outcomes of the arms not played"
 )
 
 
-def is_unshown(reason: str) -> bool:
-    """Whether a claim is not applicable for want of a quantity that the learner could show."""
-    return reason.endswith(_NOT_SHOWN)
+class Unshown(str):
+    """A reason for not applying that the learner's author can remove, by showing a quantity."""
 
 
 class Reading(NamedTuple):
@@ -133,8 +131,12 @@ class Step:
             left = right = np.nan
             if error.name in _HIDDEN:
                 self.missing = f"needs {_HIDDEN[error.name]}, which this environment does not give"
+            elif isinstance(error, Unknowable):
+                self.missing = str(error)
             else:
-                self.missing = f"needs `{error.name}`, {_NOT_SHOWN}" if error.name else str(error)
+                self.missing = Unshown(
+                    f"needs `{error.name}`, which the learner does not show" if error.name else error
+                )
         return np.asarray(left, dtype=float), np.asarray(right, dtype=float)
 
     def _first_obstacle(self) -> tuple[int, str]:
