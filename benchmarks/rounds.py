@@ -58,8 +58,8 @@ def environment_for(kind, arms, spread="easy"):
     return {"kind": "bernoulli", "gains": means(arms, spread)}
 
 
-def nanoseconds(learner, environment, *, plugins=None, **top):
-    """The horizon is 10⁶, or less where one run would take over a second. Set-up and scoring are included."""
+def nanoseconds(learner, environment, *, plugins=None, most=HORIZON, **top):
+    """The horizon is `most`, or less where one run would take over a second. Set-up and scoring are included."""
     learner = {"kind": learner} if isinstance(learner, str) else learner
 
     plugins = plugins or registry()
@@ -74,8 +74,8 @@ def nanoseconds(learner, environment, *, plugins=None, **top):
         return seconds, seconds / (sum(result.pulls) * runs) * 1e9
 
     tui_bandits.Run(tui_bandits.load_scenario(scenario(10**4), plugins=plugins).match()).compile()
-    horizon = 10**4
-    while horizon < HORIZON and timed(horizon, 1)[0] < 0.1:
+    horizon = min(most, 10**4)
+    while horizon < most and timed(horizon, 1)[0] < 0.1:
         horizon *= 10
     runs = 1
     while (first := timed(horizon, runs))[0] < SECONDS:
@@ -110,7 +110,8 @@ def algorithms(kinds=None):
 
         for kind in kinds or sorted(registry().all("algorithms"), key=lambda kind: (kind not in TARGETS, kind)):
             ours = [nanoseconds(kind, environment_for(kind, arms, spread)) for spread, arms in cases]
-            times.append([f"`{kind}`", *(f"{ns:,.0f}" for ns in ours)])
+            short = nanoseconds(kind, environment_for(kind, 10), most=1000)
+            times.append([f"`{kind}`", *(f"{ns:,.0f}" for ns in (*ours, short))])
             if kind in TARGETS:
                 peer, *wanted = TARGETS[kind]
                 found = [peer_time(peer, *case) / ns for case, ns in zip(cases, ours, strict=True)]
@@ -120,7 +121,7 @@ def algorithms(kinds=None):
     heads = [f"{spread} {arms:,}" for spread, arms in cases]
     return {
         "Times as fast as a peer": [["Learner", "Peer", "Target, easy 10 / 100", *heads], *ratios],
-        "Nanoseconds a round": [["Learner", *heads], *times],
+        "Nanoseconds a round": [["Learner", *heads, "easy 10, T = 1,000"], *times],
     }
 
 

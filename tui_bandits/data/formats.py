@@ -65,7 +65,7 @@ def _check_bytes(size: int) -> None:
 def _check_shape(rows: int, columns: int) -> None:
     if columns > COLUMNS or rows * columns > CELLS:
         raise InputError(
-            f"it spans {rows:,} rows and {columns:,} columns; the limits are {COLUMNS:,} columns and {CELLS:,} cells"
+            f"it reaches {rows:,} rows and {columns:,} columns; the limits are {COLUMNS:,} columns and {CELLS:,} cells"
         )
 
 
@@ -78,7 +78,7 @@ def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
         separator, layout = find_csv_layout(file, header)
         head = list(itertools.islice(rows_of(file, separator), layout.first_row - 1, layout.first_row + 20))
         width = max([len(layout.names), *map(len, head)])
-        _check_shape(_count_lines(path) - layout.first_row + 1, width)
+        _check_lines(path, layout.first_row - 1, width)
         file.seek(0)
         for _ in itertools.islice(rows_of(file, separator), layout.first_row - 1):
             pass
@@ -103,14 +103,14 @@ def _delimited(path: Path, header: Header, encoding: str | None) -> Grid:
     raise _unreadable('CSV (a quote, ", may be out of place)', failure)
 
 
-def _count_lines(path: Path) -> int:
-    """Without holding the file, so that one past the limit costs neither time nor memory."""
+def _check_lines(path: Path, above: int, width: int) -> None:
+    """Without holding the file, and no further than the limit."""
     feeds = returns = 0
     with path.open("rb") as file:
         while len(chunk := np.frombuffer(file.read(2**18), np.uint8)):
             feeds += int(np.count_nonzero(chunk == ord("\n")))
             returns += 0 if feeds else int(np.count_nonzero(chunk == ord("\r")))
-    return feeds or returns
+            _check_shape(max(1, (feeds or returns) - above), width)
 
 
 def _find_bad_row(path: Path, encoding: str | None, separator: str, first_row: int, width: int) -> None:
