@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -19,6 +20,7 @@ losses = { arms = 10, each = "a / (K + 1)", shuffle = true }
 [[learner]]
 kind = "exp3"
 """
+REPEATS = 3 if SHRINK == 1 else 1
 COMMANDS = {
     "--help": "under 0.2 s",
     "list": "",
@@ -40,15 +42,17 @@ def commands():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "small.toml").write_text(SMALL)
         cache = Path(folder, "cache")
+
+        def seconds(command, cold):
+            if cold:
+                shutil.rmtree(cache, ignore_errors=True)
+            for made in Path(folder).glob({"new": "mine.*", "falsify": "case.*"}.get(command.split()[0], "-")):
+                made.unlink()
+            return cost(*shlex.split(command), cwd=folder, env=os.environ | {"TUI_BANDITS_CACHE": str(cache)})[0]
+
         for command, target in COMMANDS.items():
-            shutil.rmtree(cache, ignore_errors=True)
-            times = []
-            for _ in range(2):
-                for made in Path(folder).glob({"new": "mine.*", "falsify": "case.*"}.get(command.split()[0], "-")):
-                    made.unlink()
-                seconds, _ = cost(*shlex.split(command), cwd=folder, env=os.environ | {"TUI_BANDITS_CACHE": str(cache)})
-                times.append(f"{seconds:.2f} s")
-            rows.append([f"`{command}`", *times, target])
+            times = (statistics.median(seconds(command, cold) for _ in range(REPEATS)) for cold in (True, False))
+            rows.append([f"`{command}`", *(f"{time:.2f} s" for time in times), target])
     return {"Commands": rows}
 
 

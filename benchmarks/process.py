@@ -16,6 +16,7 @@ def cost(*arguments, **options):
 
 if __name__ == "__main__":
     command, start = [sys.executable, "-m", "tui_bandits", *sys.argv[1:]], time.perf_counter()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):

@@ -1,6 +1,7 @@
 """CPU time for a round, through the public `run` on one core."""
 
 import functools
+import gc
 import itertools
 import json
 import os
@@ -68,6 +69,7 @@ def nanoseconds(learner, environment, *, plugins=None, most=HORIZON, **top):
         return {"horizon": horizon, "runs": runs, "environment": environment, "learner": [learner], **top}
 
     def timed(horizon, runs):
+        gc.collect()  # or what compiling left behind is charged to a run
         start = time.process_time()
         (result,) = tui_bandits.run(scenario(horizon, runs), plugins=plugins, jobs=1)
         seconds = time.process_time() - start

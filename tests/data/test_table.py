@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import match, play
 
-from tui_bandits import InputError
+from tui_bandits import InputError, Run
 
 BODY = ["0.25,0.5", "0.125,0.75", "0.3,0.6", "1,0"]
 VALUES = [[0.25, 0.5], [0.125, 0.75], [0.3, 0.6], [1, 0]]
@@ -184,3 +184,15 @@ def test_only_a_file_loads_the_table_library():
     scenario = {"environment": {"kind": "table", "losses": VALUES}, "learner": [{"kind": "exp3"}]}
     code = f"import sys, tui_bandits; tui_bandits.load_scenario({json.dumps(scenario)}).match(); print(*sys.modules)"
     assert not {"polars", "sklearn"} & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+@pytest.mark.parametrize(
+    ("environment", "key"),
+    [({"kind": "table"}, "losses"), ({"kind": "labelled", "label": "arm"}, "file"), ({"kind": "logged"}, "file")],
+)
+def test_another_file_needs_no_other_compiled_loop(tmp_path, environment, key):
+    def layout(name, rows):
+        (tmp_path / name).write_text("arm,loss,p\n" + "0,0.2,0.5\n1,0.9,0.5\n1,0.3,0.5\n0,0.7,0.5\n" * rows)
+        return Run(match("exp3", environment | {key: str(tmp_path / name)})).layout
+
+    assert layout("one.csv", 2) == layout("other.csv", 3)

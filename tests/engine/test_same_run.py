@@ -88,3 +88,8 @@ def test_a_run_that_stops_keeps_its_last_sums_at_later_marks():
     sums = play_runs(match("racing", coins(0, 1), horizon=900), range(1, 3), np.array([2, 500, 900]))
     assert list(sums.stopped) == [False, True, True] * 2
     assert sums.t[1] == sums.t[2] < 500
+
+
+def test_losses_and_gains_share_a_compiled_loop():
+    losses, gains = (Run(match("exp3", {"kind": "bernoulli", key: [0, 1]}, horizon=9)) for key in ("losses", "gains"))
+    assert losses.layout == gains.layout

@@ -29,6 +29,12 @@ def rarely(method: Method) -> Method:
     return method
 
 
+def for_start(method: Method) -> Method:
+    """Mark a method that only `start` calls, so that the text which it reads is not compiled into the loop."""
+    method.for_start = True  # type: ignore[attr-defined]
+    return method
+
+
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """A read-only, contiguous view of data that never changes during a run."""
     view = np.ascontiguousarray(array).view()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tui_bandits.api.component import for_start
 from tui_bandits.api.environment import Environment
 from tui_bandits.api.params import param
 from tui_bandits.errors import InputError, brief, located
@@ -26,6 +27,7 @@ class DataEnvironment(Environment):
     decimal: str = param(None, choices=(".", ","), help="the decimal mark, where 1,234 could be read both ways")
     encoding: str = param(None, help='a text file\'s encoding, such as "utf-16"; UTF-8 by default')
 
+    @for_start
     @contextmanager
     def reading(self, written: str) -> Iterator["DataTable"]:
         """The table in the file that a scenario names. Messages raised inside name the file."""

@@ -27,7 +27,7 @@ def is_bundled(code: type | FunctionType) -> bool:
 def methods_of(cls: type) -> tuple[FunctionType, ...]:
     members = [item for base in cls.__mro__ for item in vars(base).items() if item[0] not in _NEVER_COMPILED]
     functions = (getattr(member, "fget", getattr(member, "__func__", member)) for _, member in members)
-    return tuple(function for function in functions if isinstance(function, FunctionType))
+    return tuple(each for each in functions if isinstance(each, FunctionType) and not hasattr(each, "for_start"))
 
 
 @functools.cache
@@ -132,7 +132,17 @@ def class_digest(cls: type) -> str:
 
 @functools.cache
 def names_used_by(cls: type) -> frozenset[str]:
-    return frozenset(name for function in functions_of(cls) for name in names_in(function.__code__))
+    """All that a round may read. A private method counts only if one that counts names it, not just `start`."""
+    private = [method for method in methods_of(cls) if method.__name__.startswith("_")]
+    counted = [function for function in functions_of(cls) if function not in private]
+    for function in counted:  # grows as private methods are named
+        names = names_in(function.__code__)
+        counted += [method for method in private if method not in counted and _is_named(method, names)]
+    return frozenset(name for function in counted for name in names_in(function.__code__))
+
+
+def _is_named(method: FunctionType, names: list[str]) -> bool:
+    return any(name.endswith(method.__name__) for name in names)  # Python puts the class's name before a `__name`
 
 
 SUPER = "_super_"
