@@ -186,10 +186,10 @@ class Run:
                 with np.errstate(all="ignore"):
                     self.game.play(self.number, until)
         except (Exception, SystemExit) as error:
-            raise self._explain(error, compiled=bool(kernel)) from None
+            raise self._explain(error, compiled=bool(kernel) and not self._outgrown) from None
 
     def _play_compiled(self, machine: Machine, kernel: Any, until: int) -> None:
-        """Stops short of a round that outgrows 64-bit integers, and leaves the rest of the run to Python."""
+        """Leaves the run to Python from the round that outgrows 64-bit integers."""
         go_back = None if self.portable else machine.way_back(spared=self.game.tape)
         try:
             machine.play(kernel, self.number, until)
@@ -200,6 +200,8 @@ class Run:
             if last > self.t:
                 Machine(self.game).play(kernel, self.number, last)
             self._outgrown = True
+            with np.errstate(all="ignore"):
+                self.game.play(self.number, self.t + 1)  # if Python fails here too, that is all there is to tell
             _tell_outgrown(self.match.name)
 
     def _explain(self, error: BaseException, *, compiled: bool) -> InputError:
@@ -220,7 +222,7 @@ class Run:
 def _tell_outgrown(name: str) -> None:
     logging.getLogger("tui_bandits").warning(
         one_line(
-            f"{name} goes on interpreted, far more slowly: an integer passed 64 bits or was raised to a negative "
-            "power. To stay compiled, use floats there, as in float(t) ** -1"
+            f"{name} goes on interpreted, far more slowly: an integer passed 64 bits, was divided by 0 or was raised "
+            "to a negative power. To stay compiled, use floats there, as in float(t) ** -1"
         )
     )

@@ -4,9 +4,9 @@ Each is turned into unoptimised LLVM code, and only the finished loop is optimis
 `overload` optimises and emits every function on the way, which takes several times as long.
 """
 
-import dis
 import functools
 import inspect
+import math
 from types import FunctionType
 from typing import Any
 
@@ -17,6 +17,7 @@ from numba.core.extending import intrinsic, overload
 from numba.core.typing.templates import AbstractTemplate, fold_arguments
 
 from tui_bandits.api.bits import power_of_two, wrapping_product
+from tui_bandits.engine.compiler import refusals
 from tui_bandits.engine.compiler.passes import Pipeline
 
 TYPING = registry.cpu_target.typing_context
@@ -42,11 +43,7 @@ def _bounds_checked() -> bool:
 def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
     if (function, args) in _in_progress:
         raise errors.TypingError(f"`{function.__name__}` calls itself")
-    if {"hasattr", "getattr"} & set(function.__code__.co_names):
-        raise errors.TypingError(f"`{function.__name__}` looks up a field by name")
-    if any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(function)):
-        # Compiled arithmetic raises nothing, so a handler would be passed by in silence.
-        raise errors.TypingError(f"`{function.__name__}` has a `try` or a `with`")
+    refusals.of_bytecode(function.__code__)
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
     flags.forceinline = not hasattr(function, "rare")
@@ -91,10 +88,25 @@ def emit_call(context: Any, builder: Any, result: Any, values: Any) -> Any:
     return context.call_internal(builder, result.fndesc, result.signature, values)
 
 
+def constant_type(value: Any) -> Any:
+    """Compiled code has a copy of a constant array, so writing to it would reach nobody."""
+    numba_type = TYPING.resolve_value_type(value)
+    return numba_type.copy(readonly=True) if isinstance(numba_type, types.Array) else numba_type
+
+
+def _parameters(function: FunctionType) -> inspect.Signature:
+    """With no keyword-only ones, which Numba would fill with the last positional arguments."""
+    given = inspect.signature(function, follow_wrapped=hasattr(function, "dispatch")).parameters.values()
+    plain = [
+        each.replace(kind=each.POSITIONAL_OR_KEYWORD) if each.kind == each.KEYWORD_ONLY else each for each in given
+    ]
+    return inspect.Signature(plain, __validate_parameters__=False)
+
+
 @functools.cache
 def call_template(function: FunctionType, receiver: Any = None) -> Any:
     """How Numba types and emits a call of `function`, as a method of `receiver` if given."""
-    parameters = inspect.signature(function)
+    parameters = _parameters(function)
 
     class Call(AbstractTemplate):  # type: ignore[misc]
         key = object()
@@ -105,7 +117,7 @@ def call_template(function: FunctionType, receiver: Any = None) -> Any:
                 (receiver, *args) if receiver else args,
                 keywords,
                 lambda _index, _parameter, given: given,
-                lambda _index, _parameter, default: TYPING.resolve_value_type(default),
+                lambda _index, _parameter, default: constant_type(default),
                 lambda _index, _parameter, rest: types.StarArgTuple(rest),
             )
             result = compiled(function, folded).signature
@@ -151,6 +163,11 @@ def _power_of_two(_typing: Any, exponent: Any) -> Any:
 @overload(abs, strict=False)  # type: ignore[untyped-decorator]
 def _abs_of_array(values: Any) -> Any:
     return (lambda values: np.abs(values)) if isinstance(values, types.Array) else None
+
+
+@overload(math.log, strict=False)  # type: ignore[untyped-decorator]
+def _log_to_base(value: Any, base: Any) -> Any:
+    return lambda value, base: math.log(value) / math.log(base)
 
 
 @overload(float, strict=False)  # type: ignore[untyped-decorator]

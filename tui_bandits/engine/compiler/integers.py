@@ -6,8 +6,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, lowering, types
-from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering
 
 from tui_bandits.engine.compiler.machine import Outgrown
 
@@ -17,12 +15,13 @@ _OVERFLOWING = {
     **dict.fromkeys((operator.mul, operator.imul), ir.IRBuilder.smul_with_overflow),
 }
 _POWERS = (operator.pow, operator.ipow, pow)
+_DIVISIONS = (operator.floordiv, operator.ifloordiv, operator.mod, operator.imod)
 _SHIFTS = (operator.lshift, operator.ilshift)
 _ROUNDINGS = (int, round, math.floor, math.ceil)
 _F64 = ir.DoubleType()
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class IntegerGuards(lowering.Lower):  # type: ignore[misc]
     def lower_binop(self, result_type: Any, node: Any, operation: Any) -> Any:
         self._guard(node, operation, [node.lhs, node.rhs])
         return super().lower_binop(result_type, node, operation)
@@ -46,6 +45,8 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             base, exponent = self._as(types.float64, operands)
             fraction = builder.fcmp_ordered("<", exponent, _F64(0))
             return builder.or_(fraction, self._too_large(self._call("llvm.pow", base, exponent)))
+        if operation in _DIVISIONS:
+            return cgutils.is_null(builder, self._as(types.int64, operands)[1])
         if operation in _SHIFTS:
             value, places = self._as(types.float64, operands)
             return self._too_large(builder.fmul(value, self._call("llvm.exp2", places)))
@@ -62,9 +63,3 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 
     def _too_large(self, value: Any) -> Any:
         return self.builder.fcmp_unordered(">=", self._call("llvm.fabs", value), _F64(9e18))
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class GuardedLowering(NativeLowering):  # type: ignore[misc]
-    _name = "tui_bandits_guarded_lowering"
-    lowering_class = _Lower

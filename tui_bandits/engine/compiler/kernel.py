@@ -22,7 +22,7 @@ from tui_bandits.engine.compiler.layout import Layout, checks_bounds, is_portabl
 Kernel = Callable[[int, int, int, int, Ints], None]
 _SIGNATURE = (*[types.int64] * 4, types.Array(types.int64, 2, "C"))
 _CAUSES = {
-    r"`\w+` .*": r"\g<0>",
+    r"`[^`\s]+` .*": r"\g<0>",
     r"(?:Untyped global name|Unknown attribute) '(\w+)'": r"Numba cannot compile `\1`",
     r"Can't unify return type": "a method returns one type in some rounds and another in others",
     r"Use of unsupported .*": r"\g<0>",
@@ -141,7 +141,7 @@ def _reason(error: Exception) -> str:
     found = (re.search(pattern, report) for pattern in _CAUSES)
     causes = [match.expand(wording) for match, wording in zip(found, _CAUSES.values(), strict=True) if match]
     lines = [line.strip() for line in report.splitlines() if re.match(r"\s*(?!Failed in)\w", line)]
-    cause = [*causes, *lines, type(error).__name__][0]
+    cause = [*causes, *lines, f"Numba fails on it with {type(error).__name__}"][0]
     core = Path(__file__).parents[2]
     for file, line in re.findall(r'(?:File "| at )([^"\n]+\.py)(?:", line | \()(\d+)', report):
         if not Path(file).resolve().is_relative_to(core) and "numba" not in Path(file).parts:

@@ -131,6 +131,11 @@ class Image:
             return self._place_component(value)
         if isinstance(value, list | tuple) and value and all(isinstance(item, Component) for item in value):
             return self._place_list(value)
+        if type(value) is np.ndarray:
+            return (
+                "opaque",
+                f"a {value.ndim}-d array of {value.dtype}" if value.flags.c_contiguous else "a strided view",
+            )
         return "opaque", f"a {type(value).__name__}"
 
     def _place_component(self, value: Component) -> tuple[Kind, Any]:

@@ -19,7 +19,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.np import arrayobj, numpy_support
 
 from tui_bandits.engine.compiler import source
-from tui_bandits.engine.compiler.calls import TYPING, call_template, compiled, emit_call
+from tui_bandits.engine.compiler.calls import TYPING, call_template, compiled, constant_type, emit_call
 from tui_bandits.engine.compiler.layout import Field, Layout, digest_of
 
 I64 = ir.IntType(64)
@@ -83,7 +83,7 @@ def _field_type(field: Field) -> Any:
         case "list":
             return ListType(object_type(field.detail))
         case "opaque":
-            raise errors.TypingError(f"`{field.name}` is {field.detail}, not a number or a NumPy array")
+            raise errors.TypingError(f"`{field.name}` is {field.detail}, not a number or a plain NumPy array")
     return _NUMBERS[field.kind]
 
 
@@ -92,19 +92,24 @@ class _Attributes(AttributeTemplate):  # type: ignore[misc]
     key = ObjectType
 
     def generic_resolve(self, owner: ObjectType, name: str) -> Any:
+        cls: Any = owner.layout.cls
+        if (cls.__setattr__, cls.__getattribute__) != (object.__setattr__, object.__getattribute__):
+            raise errors.TypingError(f"`{cls.__name__}` has its own `__setattr__` or `__getattribute__`")
         if name in owner.fields:
             return _field_type(owner.fields[name])
         member = owner.member(name)
         if member is _MISSING:
-            raise errors.TypingError(f"`{name}` is not set in {owner.layout.cls.__name__}.start")
+            raise errors.TypingError(f"`{name}` is not set in {cls.__name__}.start")
         if isinstance(member, FunctionType):
-            method = source.without_super(member, owner.layout.cls)
+            method = source.without_super(member, cls)
             return types.BoundFunction(call_template(method, owner), owner)
         if isinstance(member, staticmethod):
             return types.Function(call_template(member.__func__))
         if isinstance(member, property):
             return compiled(member.fget, (owner,)).signature.return_type
-        return TYPING.resolve_value_type(member)
+        if isinstance(member, classmethod):
+            raise errors.TypingError(f"`{name}` is a classmethod; make it a plain or a static method")
+        return constant_type(member)
 
 
 def _word(builder: Any, pointer: Any, offset: int, llvm_type: Any = I64) -> Any:
@@ -126,7 +131,7 @@ def _get(context: Any, builder: Any, owner: ObjectType, pointer: Any, name: str)
             return context.get_dummy_value()
         if isinstance(member, property):
             return emit_call(context, builder, compiled(member.fget, (owner,)), [pointer])
-        return context.get_constant_generic(builder, TYPING.resolve_value_type(member), member)
+        return context.get_constant_generic(builder, constant_type(member), member)
     field = owner.fields[name]
     numba_type = _field_type(field)
     match field.kind:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import analysis, compiler, errors, ir, ir_utils, types
+from numba.core import analysis, compiler, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NativeLowering, NopythonTypeInference, PreLowerStripPhis
 from numba.core.untyped_passes import IRProcessing
 
-from tui_bandits.engine.compiler.integers import GuardedLowering
+from tui_bandits.engine.compiler import refusals, unset
+from tui_bandits.engine.compiler.arrays import ArrayGuards
+from tui_bandits.engine.compiler.integers import IntegerGuards
 from tui_bandits.engine.compiler.layout import is_portable
 from tui_bandits.engine.compiler.source import is_bundled
 
@@ -51,26 +53,6 @@ def _follow_constants(state: Any) -> None:
 
 
 @_pass
-def _refuse_lossy_stores(state: Any) -> None:
-    """Numba would silently round a float that is stored in a field which started as an int."""
-    for block in state.func_ir.blocks.values():
-        for store in block.find_insts(ir.SetAttr):
-            field, value = state.calltypes[store].args[1], state.typemap[store.value.name]
-            if isinstance(field, types.NoneType | types.UnicodeType):
-                problem = "is None or text, and is changed in a round; keep a number there, such as -1 for none"
-                raise errors.TypingError(f"`{store.attr}` {problem}", loc=store.loc)
-            if isinstance(field, types.Array) and getattr(value, "dtype", None) != field.dtype:
-                raise errors.TypingError(f"`{store.attr}` changes the type of its items", loc=store.loc)
-            if _width(value) > _width(field):
-                fix = "0.0" if isinstance(value, types.Float) else "0"
-                raise errors.TypingError(f"`{store.attr}` changes type; start it as {fix}", loc=store.loc)
-
-
-def _width(numba_type: Any) -> int:
-    return 2 * isinstance(numba_type, types.Float) + isinstance(numba_type, types.Integer)
-
-
-@_pass
 def _drop_negative_indexing(state: Any) -> None:
     """Bundled code never counts from an array's end, so it need not test every index's sign."""
     for node, call in state.calltypes.items():
@@ -100,16 +82,34 @@ def _owns_nothing(numba_type: Any) -> bool:
     return isinstance(numba_type, types.Number | types.Boolean | types.NoneType | types.RangeType)
 
 
+class _Guards(IntegerGuards, ArrayGuards):
+    pass
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _GuardedLowering(NativeLowering):  # type: ignore[misc]
+    _name = "tui_bandits_guarded_lowering"
+    lowering_class = _Guards
+
+
+_FOR_ALL_CODE = {_follow_constants: IRProcessing, _pass(refusals.of_lossy_fields): NopythonTypeInference}
+_FOR_BUNDLED_CODE = {_drop_negative_indexing: PreLowerStripPhis, _drop_reference_counts: PreLowerStripPhis}
+_FOR_OUTSIDE_CODE = {
+    _pass(unset.check_variables): IRProcessing,
+    _pass(refusals.of_inner_keywords): IRProcessing,
+    _pass(refusals.of_lossy_items): NopythonTypeInference,
+    _pass(refusals.of_ambiguous_flags): NopythonTypeInference,
+}
+
+
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        if is_bundled(self.state.func_id.func):
+        if bundled := is_bundled(self.state.func_id.func):
             passes.passes = [(step, about) for step, about in passes.passes if step.name() in _FOR_SCALAR_CODE]
-            passes.add_pass_after(_drop_negative_indexing, PreLowerStripPhis)
-            passes.add_pass_after(_drop_reference_counts, PreLowerStripPhis)
         else:
-            passes.passes = [(GuardedLowering if step is NativeLowering else step, _) for step, _ in passes.passes]
-        passes.add_pass_after(_follow_constants, IRProcessing)
-        passes.add_pass_after(_refuse_lossy_stores, NopythonTypeInference)
+            passes.passes = [(_GuardedLowering if step is NativeLowering else step, _) for step, _ in passes.passes]
+        for step, after in ((_FOR_BUNDLED_CODE if bundled else _FOR_OUTSIDE_CODE) | _FOR_ALL_CODE).items():
+            passes.add_pass_after(step, after)
         passes.finalize()
         return [passes]

@@ -172,5 +172,6 @@ def without_super(method: FunctionType, cls: type) -> FunctionType:
     module = compile(_SuperCalls(code.co_varnames[0], depth).visit(tree), code.co_filename, "exec")
     body = next(const for const in module.co_consts if isinstance(const, CodeType))
     rewritten = FunctionType(body, method.__globals__, method.__name__, method.__defaults__)
+    rewritten.__kwdefaults__ = method.__kwdefaults__
     vars(rewritten).update(vars(method))
     return rewritten
