@@ -65,10 +65,16 @@ def _in_order(pool: Pool, pieces: Iterator[Task]) -> Iterator[tuple[Task, Any]]:
         if not pending:
             return
         piece, future = pending.popleft()
-        while not future.done():  # in short waits: once Polars is loaded, Ctrl-C does not end an endless one
-            with contextlib.suppress(TimeoutError):
-                future.result(0.1)
-        yield piece, future.result()
+        yield piece, _result_of(future)
+
+
+def _result_of(future: Any) -> Any:
+    """Not `future.result(timeout)`: in Dask, running out of time cancels a fetch that other futures share."""
+    done = threading.Event()
+    future.add_done_callback(lambda _: done.set())
+    while not done.wait(0.1):  # in short waits: once Polars is loaded, Ctrl-C does not end an endless one
+        pass
+    return future.result()
 
 
 def _pool_for(
