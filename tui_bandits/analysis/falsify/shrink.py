@@ -26,7 +26,7 @@ def size(attempt: Attempt) -> tuple[int, ...]:
 
 
 def shrink(bench: Bench, found: Attempt) -> Attempt:
-    best, budget = _written_out(bench, found), bench.played + _MOST_ATTEMPTS
+    best, budget = _written_out(bench, _sooner_by_adversary(bench, found)), bench.played + _MOST_ATTEMPTS
     tried: set[str] = set()
     while True:
         before = best
@@ -42,6 +42,15 @@ def shrink(bench: Bench, found: Attempt) -> Attempt:
                     break
         if best is before:
             return _written_out(bench, _plainer_params(bench, best))
+
+
+def _sooner_by_adversary(bench: Bench, found: Attempt) -> Attempt:
+    """Changing one cell changes every later choice, so cutting a table can stall far above what an adversary needs."""
+    for kind, arms in itertools.product(kinds_written_as(bench.match, "arms"), sorted({2, found.record.K})):
+        attempt = bench.attempt(found.case.but(environment={"kind": kind, "arms": arms}, play=()))
+        if attempt and attempt.violation and size(attempt)[0] < size(found)[0]:
+            found = attempt
+    return found
 
 
 def _written_out(bench: Bench, found: Attempt) -> Attempt:
