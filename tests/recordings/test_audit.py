@@ -206,6 +206,7 @@ def test_a_log_as_people_save_it(way, tmp_path):
         ("t,arm,outcome,p_1,p_2\n1,1,0,0.5,0.5\n2,1,0,0,5,0,5\n", "line 3: it has more cells"),
         ("t,arm,outcome,p_1,p_2\n1,1,0,0.5,0.5\n3,1,0,0.5,0.5\n", "round 2: `t` is 3"),
         ("t,arm,outcome,p_1,p_2\n1,1,,0.5,0.5\n", "`outcome` is empty"),
+        ("t,arm,outcome,p_1,p_2\n1,1,nan,0.5,0.5\n", "`outcome` is empty or NaN"),
         ("t,arm,outcome,p_1,p_2\n1,1,7,0.5,0.5\n", "`outcome` is 7, but the losses lie in"),
         ("t,arm,outcome,p_1,p_2\n1,5,0,0.5,0.5\n", "`arm` is 5"),
     ],

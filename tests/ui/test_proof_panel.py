@@ -52,6 +52,9 @@ async def test_a_typed_conjecture_joins_the_panel_and_breaks_where_it_should():
         await user.press("left")
         assert "✓ pseudo_regret <= 5" in user.text()
 
+        await user.press("right", *"+" * 8, "space")
+        assert f"After round {first_break}, no stop" in " ".join(note.message for note in user.app._notifications)
+
 
 @drives
 async def test_the_chart_says_when_the_bound_is_above_the_horizon():

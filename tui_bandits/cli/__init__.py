@@ -7,7 +7,7 @@ import importlib
 import io
 import os
 import sys
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 
 from tui_bandits.cli.output import note
 from tui_bandits.errors import InputError
@@ -31,8 +31,14 @@ def build_app() -> "typer.Typer":
         app.command(name)(importlib.import_module(f"{__name__}.{name.replace('-', '_')}_command").command)
 
     @app.callback(invoke_without_command=True)
-    def lessons(context: typer.Context) -> None:
+    def lessons(
+        context: typer.Context,
+        version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+    ) -> None:
         """A debugger for bandit algorithms. With no command, it opens the list of lessons."""
+        if version:
+            print("tui-bandits", importlib.import_module("importlib.metadata").version("tui-bandits"))
+            raise typer.Exit
         if context.invoked_subcommand is None:
             importlib.import_module(f"{__name__}.open_command").open_lessons()
 

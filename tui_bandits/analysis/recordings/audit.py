@@ -33,7 +33,7 @@ class Difference:
 
     def __str__(self) -> str:
         subject = self.quantity if self.arm is None else f"{self.quantity} of arm {self.arm}"
-        logged, derived = ("empty" if np.isnan(value) else f"{value:.12g}" for value in (self.logged, self.derived))
+        logged, derived = ("empty or NaN" if np.isnan(x) else f"{x:.12g}" for x in (self.logged, self.derived))
         return f"round {self.round}: {self.why or f'{subject} is {logged} in the file, but should be {derived}'}"
 
 

@@ -107,7 +107,7 @@ class Log:
             if not good.all():
                 index = int(np.argmin(good))
                 value = columns[name][index]
-                found = "empty" if np.isnan(value) else f"{value:.12g}"
+                found = "empty or NaN" if np.isnan(value) else f"{value:.12g}"
                 raise InputError(f"round {t[index]:,}: `{name}` is {found}, but {rule}")
 
         require(columns["t"] + 1 - self.first_round == t, "t", "the rounds must follow one another, none left out")

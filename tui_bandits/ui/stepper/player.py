@@ -28,7 +28,7 @@ class Player:
         self.news: deque[str] = deque()
         """Things to tell the user, such as why it stopped."""
         self.view, self.t = view, 0
-        self._owed = 0.0
+        self._owed, self._began = 0.0, 0
         self.seek(goal)
 
     @property
@@ -128,7 +128,7 @@ class Player:
         except InputError as error:  # it was set for another learner
             self.breakpoint = None
             self.news.append(f"The breakpoint is cleared: {error}")
-        self.playing, self.rushing, self._owed = True, rushing, 1.0
+        self.playing, self.rushing, self._owed, self._began = True, rushing, 1.0, self.t
 
     def _resume(self, breakpoint_: Breakpoint | None) -> None:
         if breakpoint_ and (block := self.view.timeline.block(self.t)):
@@ -153,6 +153,6 @@ class Player:
                 return self.stop()
         if self.t >= self.view.last:
             if self.breakpoint:
-                self.news.append(f"The run ended with no stop for: {self.breakpoint.label}.")
+                self.news.append(f"The run ended. After round {self._began:,}, no stop for: {self.breakpoint.label}.")
             self.stop()
         return None
