@@ -118,7 +118,7 @@ def test_it_compiles_to_the_same_values(runs, body):
         ("p = [0] * 2; p[1] += x; value = p[1]", "start them as 0.0"),
         ("value = np.clip(self.counts, x, 9)[0]", "make the array of floats"),
         ("value = (2 * ((self.row > 0) + (self.row > 1)))[3]", "a flag on each side"),
-        ("value = ~(t > 3)", "write `not`"),
+        ("value = ~(self.row[0] > 3)", "write `not`"),
         ("value = (self.row[0] > 0) is True", "write `==`"),
         ("value = starred(x, 5.0)", "after its starred one"),
         ("inner = lambda a, b=1.0: a * b; value = inner(x, b=5.0)", "define it outside"),

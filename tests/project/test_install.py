@@ -30,10 +30,9 @@ def interpreter(version):
     pytest.skip(f"Python {version} is not installed")
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
-def test_it_opens_a_lesson_and_runs_a_scenario(version, origin, tmp_path):
-    def call(*command):
+@pytest.fixture
+def call(tmp_path):
+    def in_folder(*command):
         environment = os.environ | {"TUI_BANDITS_CACHE": str(tmp_path / "cache")}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -41,6 +40,13 @@ def test_it_opens_a_lesson_and_runs_a_scenario(version, origin, tmp_path):
 
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
+    yield in_folder
+    shutil.rmtree(tmp_path / "env", ignore_errors=True)
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("version", ["3.11", "3.13"])
+def test_it_opens_a_lesson_and_runs_a_scenario(version, origin, call, tmp_path):
     call(interpreter(version), "-m", "venv", "env")
     source = f"git+{ROOT.as_uri()}"
     if origin == "wheel":
@@ -54,4 +60,10 @@ def test_it_opens_a_lesson_and_runs_a_scenario(version, origin, tmp_path):
     assert json.loads(run.stdout)["results"][0]["pseudo_regret"]["mean"] > 0
     assert "interpreted" not in run.stderr
     assert any((tmp_path / "cache").rglob("*.nbc"))
-    shutil.rmtree(tmp_path / "env")
+
+
+def test_the_engine_reads_the_bytecode_of_a_later_python(call, tmp_path):
+    call(interpreter("3.13"), "-m", "venv", "env")
+    call("env/bin/pip", "install", "--no-compile", f"tui-bandits[test] @ git+{ROOT.as_uri()}")
+    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    call("env/bin/pytest", "tests/engine/test_outside_code.py", "tests/engine/test_python_meaning.py")

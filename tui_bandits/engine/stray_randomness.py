@@ -40,8 +40,11 @@ def _line_of_global_draw(function: FunctionType) -> int:
     names = {name: value for name, value in function.__globals__.items() if name not in function.__code__.co_varnames}
     value = imported = None
     for step in dis.get_instructions(function):
-        if step.opname == "STORE_FAST":
-            names[step.argval] = value
+        loads = "LOAD_FAST" in step.opname or step.opname == "LOAD_GLOBAL"
+        # From Python 3.13, one step may store or load a variable and then load another.
+        first, last = step.argval if step.opname.count("_FAST") == 2 else (step.argval, step.argval)
+        if step.opname.startswith("STORE_FAST"):
+            names[first] = value
         if step.opname == "IMPORT_NAME":
             value, imported = sys.modules.get(step.argval.partition(".")[0]), sys.modules.get(step.argval)
         elif step.opname == "IMPORT_FROM":
@@ -49,7 +52,7 @@ def _line_of_global_draw(function: FunctionType) -> int:
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
             value = getattr(value, step.argval, None)
         else:
-            value = names.get(step.argval) if step.opname.startswith(("LOAD_GLOBAL", "LOAD_FAST")) else None
+            value = names.get(last) if loads else None
         if isinstance(value, _GENERATORS) or isinstance(getattr(value, "__self__", None), _GENERATORS):
             return (step.positions and step.positions.lineno) or function.__code__.co_firstlineno
     return 0
