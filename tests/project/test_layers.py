@@ -23,6 +23,14 @@ def test_help_imports_nothing_heavy():
     assert modules_after("--help").isdisjoint({"numpy", "numba", "textual", "rich"})
 
 
+def test_a_cached_loop_loads_without_the_compiler():
+    command = ["run", "baselines", "--learner", "exp3", "--set", "runs=20"]
+    modules_after(*command)
+    warm = modules_after(*command)
+    assert "numba" in warm
+    assert warm.isdisjoint({"tui_bandits.engine.compiler.calls", "numba.np.arraymath", "scipy.linalg"})
+
+
 def test_headless_commands_never_import_textual_and_small_jobs_never_import_numba(tmp_path):
     small = ["first-steps", "--set", "horizon=50", "--set", "runs=2"]
     for command in (["run", *small], ["check", *small], ["record", *small, "--out", "r.jsonl"], ["replay", "r.jsonl"]):

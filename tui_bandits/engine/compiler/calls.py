@@ -52,7 +52,7 @@ def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
     library = _Unoptimised(TARGET.codegen(), function.__qualname__)
     _in_progress.add((function, args))
     try:
-        result = compiler.compile_extra(TYPING, TARGET, _homed_here(function), args, None, flags, {}, library, Pipeline)
+        result = compiler.compile_extra(TYPING, TARGET, _rehomed(function), args, None, flags, {}, library, Pipeline)
     finally:
         _in_progress.discard((function, args))
     library.finalize()
@@ -62,10 +62,10 @@ def _compile(function: Any, args: tuple[Any, ...], checked: bool) -> Any:
     return result
 
 
-def _homed_here(function: FunctionType) -> FunctionType:
-    """Loading cached code imports each function's module, which a plugin's own file may not allow."""
+def _rehomed(function: FunctionType) -> FunctionType:
+    """Loading cached code imports each function's module, so give it one that is light and can always be imported."""
     twin = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
-    twin.__module__, twin.__kwdefaults__ = __name__, function.__kwdefaults__
+    twin.__module__, twin.__kwdefaults__ = "tui_bandits", function.__kwdefaults__
     return twin
 
 
