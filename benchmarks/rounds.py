@@ -69,7 +69,8 @@ def nanoseconds(learner, environment, *, plugins=None, most=HORIZON, **top):
         return {"horizon": horizon, "runs": runs, "environment": environment, "learner": [learner], **top}
 
     def timed(horizon, runs):
-        gc.collect()  # or what compiling left behind is charged to a run
+        gc.collect()
+        gc.freeze()  # or what compiling left behind is charged to a run, and slows each later collection
         start = time.process_time()
         (result,) = tui_bandits.run(scenario(horizon, runs), plugins=plugins, jobs=1)
         seconds = time.process_time() - start
