@@ -37,7 +37,9 @@ def build_app() -> "typer.Typer":
     ) -> None:
         """A debugger for bandit algorithms. With no command, it opens the list of lessons."""
         if version:
-            print("tui-bandits", importlib.import_module("importlib.metadata").version("tui-bandits"))
+            from importlib import metadata
+
+            print("tui-bandits", metadata.version("tui-bandits"))
             raise typer.Exit
         if context.invoked_subcommand is None:
             importlib.import_module(f"{__name__}.open_command").open_lessons()

@@ -183,10 +183,13 @@ class Run:
             if machine and kernel:
                 self._play_compiled(machine, kernel, until)
             else:
-                with np.errstate(all="ignore"):
-                    self.game.play(self.number, until)
+                self._play_interpreted(until)
         except (Exception, SystemExit) as error:
             raise self._explain(error, compiled=bool(kernel) and not self._outgrown) from None
+
+    def _play_interpreted(self, until: int) -> None:
+        with np.errstate(all="ignore"):
+            self.game.play(self.number, until)
 
     def _play_compiled(self, machine: Machine, kernel: Any, until: int) -> None:
         """Leaves the run to Python from the round that outgrows 64-bit integers."""
@@ -200,8 +203,7 @@ class Run:
             if last > self.t:
                 Machine(self.game).play(kernel, self.number, last)
             self._outgrown = True
-            with np.errstate(all="ignore"):
-                self.game.play(self.number, self.t + 1)  # if Python fails here too, that is all there is to tell
+            self._play_interpreted(self.t + 1)  # if Python fails here too, that is all there is to tell
             _tell_outgrown(self.match.name)
 
     def _explain(self, error: BaseException, *, compiled: bool) -> InputError:

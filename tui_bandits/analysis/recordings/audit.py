@@ -9,7 +9,7 @@ import numpy as np
 from tui_bandits.analysis.recordings.bounds import Bounds, laws_of
 from tui_bandits.analysis.recordings.close_calls import NEAR, SCORES, other_decisions
 from tui_bandits.analysis.recordings.draws import Draws
-from tui_bandits.analysis.recordings.log import Columns, Log
+from tui_bandits.analysis.recordings.log import Columns, Log, cell_text
 from tui_bandits.analysis.recordings.rerun import Reference, Rerun
 from tui_bandits.analysis.recordings.rounding import Rounding
 from tui_bandits.api.record import FROM_ONE, Record
@@ -33,7 +33,7 @@ class Difference:
 
     def __str__(self) -> str:
         subject = self.quantity if self.arm is None else f"{self.quantity} of arm {self.arm}"
-        logged, derived = ("empty or NaN" if np.isnan(x) else f"{x:.12g}" for x in (self.logged, self.derived))
+        logged, derived = cell_text(self.logged), cell_text(self.derived)
         return f"round {self.round}: {self.why or f'{subject} is {logged} in the file, but should be {derived}'}"
 
 

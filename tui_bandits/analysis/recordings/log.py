@@ -106,9 +106,7 @@ class Log:
         def require(good: Any, name: str, rule: str) -> None:
             if not good.all():
                 index = int(np.argmin(good))
-                value = columns[name][index]
-                found = "empty or NaN" if np.isnan(value) else f"{value:.12g}"
-                raise InputError(f"round {t[index]:,}: `{name}` is {found}, but {rule}")
+                raise InputError(f"round {t[index]:,}: `{name}` is {cell_text(columns[name][index])}, but {rule}")
 
         require(columns["t"] + 1 - self.first_round == t, "t", "the rounds must follow one another, none left out")
         require(np.isfinite(columns["outcome"]), "outcome", "it must be a finite number")
@@ -128,6 +126,11 @@ class Log:
         if "advice" in columns:
             typed["advice"] = columns["advice"].reshape(len(columns["advice"]) // setting.arms, setting.arms, len(t))
         return columns | typed | {"t": t}
+
+
+def cell_text(value: float) -> str:
+    """For a message. Once read, an empty cell cannot be told from a NaN."""
+    return "empty or NaN" if np.isnan(value) else f"{value:.12g}"
 
 
 def flags(header: Header) -> set[str]:

@@ -132,10 +132,8 @@ class Image:
         if isinstance(value, list | tuple) and value and all(isinstance(item, Component) for item in value):
             return self._place_list(value)
         if type(value) is np.ndarray:
-            return (
-                "opaque",
-                f"a {value.ndim}-d array of {value.dtype}" if value.flags.c_contiguous else "a strided view",
-            )
+            what = f"{value.ndim}-d array of {value.dtype}" if value.flags.c_contiguous else "strided view"
+            return "opaque", f"a {what}"
         return "opaque", f"a {type(value).__name__}"
 
     def _place_component(self, value: Component) -> tuple[Kind, Any]:

@@ -98,6 +98,7 @@ _FOR_OUTSIDE_CODE = {
     _pass(unset.check_variables): IRProcessing,
     _pass(refusals.of_inner_keywords): IRProcessing,
     _pass(refusals.of_lossy_items): NopythonTypeInference,
+    _pass(refusals.of_lossy_clips): NopythonTypeInference,
     _pass(refusals.of_ambiguous_flags): NopythonTypeInference,
 }
 
@@ -109,6 +110,7 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             passes.passes = [(step, about) for step, about in passes.passes if step.name() in _FOR_SCALAR_CODE]
         else:
             passes.passes = [(_GuardedLowering if step is NativeLowering else step, _) for step, _ in passes.passes]
+        # Of two steps at one place the later runs first, so constants are followed before anything is checked.
         for step, after in ((_FOR_BUNDLED_CODE if bundled else _FOR_OUTSIDE_CODE) | _FOR_ALL_CODE).items():
             passes.add_pass_after(step, after)
         passes.finalize()

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numba.core import errors, ir, ir_utils, types
 
+_CLIPS = (np.clip, (types.Array, "clip"))
 _SUMS = (operator.add, operator.iadd, operator.sub, operator.isub)
 
 
@@ -48,16 +49,20 @@ def of_lossy_fields(state: Any) -> None:
 
 
 def of_lossy_items(state: Any) -> None:
-    """The same in a list, as in `p = [0] * arms` then `p[arm] = 0.5`, and in `np.clip` of integers."""
+    """The same in a list, as in `p = [0] * arms` then `p[arm] = 0.5`."""
     for block in state.func_ir.blocks.values():
         for store in block.find_insts((ir.SetItem, ir.StaticSetItem)):
             target, value = (state.typemap[each.name] for each in (store.target, store.value))
             if isinstance(target, types.List) and _width(value) > _width(target):
                 raise errors.TypingError(f"`list` items change type; start them as {_zero(value)}", loc=store.loc)
-        for node in block.find_exprs("call"):
+
+
+def of_lossy_clips(state: Any) -> None:
+    """Clipping integers between floats gives floats in NumPy, and integers in Numba."""
+    for node in _expressions(state):
+        if node.op == "call" and getattr(state.typemap[node.func.name], "typing_key", None) in _CLIPS:
             call = state.calltypes[node]
-            clips = getattr(state.typemap[node.func.name], "typing_key", None) in (np.clip, (types.Array, "clip"))
-            if clips and max(map(_width, call.args)) > _width(call.return_type):
+            if max(map(_width, call.args)) > _width(call.return_type):
                 raise errors.TypingError("`clip` has integers between floats; make the array of floats", loc=node.loc)
 
 
